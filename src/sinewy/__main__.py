@@ -1,0 +1,3 @@
+from sinewy.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The data model that every system shares."""

@@ -1,0 +1,47 @@
+"""Named channels over time."""
+
+from dataclasses import dataclass, field
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.timeline import Timeline
+from sinewy.core.types import Array, Summary
+
+
+@dataclass(frozen=True, eq=False)
+class Signal(Timeline):
+    """Angles, activations, EMG or sensor readings. Missing is NaN.
+
+    Attributes:
+        time: (frames,) seconds, increasing.
+        values: (frames, channels).
+        names: one for each channel.
+        units: one for each channel, or none if they are unknown.
+    """
+
+    values: Array
+    names: tuple[str, ...]
+    units: tuple[str, ...] = ()
+    summary: Summary = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.values.shape != (len(self), len(self.names)):
+            raise SinewyError(f"values have shape {self.values.shape}, not {(len(self), len(self.names))}")
+
+    def __getitem__(self, name: str) -> Array:
+        """One channel's (frames,) values."""
+        return self.values[:, self._column(name)]
+
+    def select(self, *names: str) -> "Signal":
+        columns = [self._column(name) for name in names]
+        units = tuple(self.units[column] for column in columns) if self.units else ()
+        chosen = tuple(self.names[column] for column in columns)
+        return Signal(self.time, self.values[:, columns], chosen, units, self.summary)
+
+    def _column(self, name: str) -> int:
+        if name in self.names:
+            return self.names.index(name)
+        folded = [known.strip().casefold() for known in self.names]
+        if folded.count(name.strip().casefold()) != 1:
+            raise SinewyError(f"there is no column {name!r}; the columns are {', '.join(self.names)}")
+        return folded.index(name.strip().casefold())

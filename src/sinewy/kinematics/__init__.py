@@ -1,0 +1,1 @@
+"""Angles, filters, resampling and skeleton mapping."""

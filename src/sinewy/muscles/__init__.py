@@ -1,0 +1,1 @@
+"""Motion in, muscle activation out, and back."""

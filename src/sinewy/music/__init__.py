@@ -1,0 +1,1 @@
+"""Motion in, a rhythm and a score out."""

@@ -1,0 +1,1 @@
+"""Video frames in, a tracked body out."""

@@ -1,0 +1,1 @@
+"""Flex-sensor readings in, a joint angle out."""

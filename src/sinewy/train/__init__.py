@@ -1,0 +1,1 @@
+"""Data sets, networks, trainers and evaluation: the only users of PyTorch."""

@@ -1,0 +1,1 @@
+"""One function for each job of a user: the public API."""

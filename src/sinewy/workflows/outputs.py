@@ -1,0 +1,36 @@
+"""Checking outputs before the work, and writing them after it."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.files import atomic
+from sinewy.core.types import Paths
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
+def plan_outputs(outputs: Paths, extensions: Collection[str], inputs: Iterable[object]) -> list[Path]:
+    """The outputs as paths, once each has one of the extensions and none is among the input files."""
+    sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    planned = as_paths(outputs)
+    for path in planned:
+        if path.suffix.lower() not in extensions:
+            raise SinewyError(
+                f"cannot write {path.name}: the extension must be one of {' '.join(extensions)}"
+            )
+        if path.is_dir():
+            raise SinewyError(f"cannot write {path}: it is a folder")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+            raise SinewyError(f"{path} is an input, and is never overwritten; choose another output")
+    return planned
+
+
+def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> None:
+    """Write each output, atomically, by the writer for its extension."""
+    for path in planned:
+        with atomic(path) as draft:
+            writers[draft.suffix](draft)
