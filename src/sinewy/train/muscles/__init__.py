@@ -1,0 +1,1 @@
+"""The muscle encoder: its teacher, data, training and evaluation."""
