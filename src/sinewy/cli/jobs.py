@@ -5,9 +5,18 @@ from typing import Any
 
 import sinewy
 from sinewy.cli.display import progress_bar, show
+from sinewy.core.batch import ALL_CORES, Batch
 
 
-def run(workflow: str, inputs: list[Path], outputs: list[Path] | None, as_json: bool, **options: Any) -> None:
+def run(
+    workflow: str,
+    inputs: list[Path],
+    outputs: list[Path] | None,
+    as_json: bool,
+    *,
+    batch: Batch = ALL_CORES,
+    **options: Any,
+) -> None:
     """Call `sinewy.<workflow>(input, outputs, **options)` and show its summary."""
     (source,) = inputs
     with progress_bar():
