@@ -1,0 +1,166 @@
+"""Reading and writing video."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.picture import Picture
+from sinewy.core.threads import ahead
+from sinewy.core.types import Array
+
+LONGEST_VIDEO = 6 * 3600
+LONGEST_SIDE = 8192
+_TRACKED_SIDE = 1920
+# Containers that hold their own pictures. A playlist would make the decoder open other files.
+_LOCAL_ONLY = {"format_whitelist": "mov,matroska,avi,gif,mpeg,mpegts,asf", "protocol_whitelist": "file"}
+
+
+def open_video(path: Path) -> InputContainer:
+    """Open a local video file that is within the limits, and nothing that it points to."""
+    path.stat()
+    try:
+        container = av.open(f"file:{path}", container_options=_LOCAL_ONLY, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        raise SinewyError(f"{path.name} is not a video, or was cut short before its index was written") from error
+    streams = container.streams.video
+    if not streams or not streams[0].codec_context:
+        fault = "has no picture that can be decoded"
+    elif max(streams[0].width, streams[0].height) > LONGEST_SIDE:
+        fault = f"is {streams[0].width}×{streams[0].height}; the limit is {LONGEST_SIDE} pixels a side"
+    elif (container.duration or 0) / av.time_base > LONGEST_VIDEO:
+        fault = f"is longer than the limit of {LONGEST_VIDEO // 3600} hours"
+    else:
+        return container
+    container.close()
+    raise SinewyError(f"{path.name} {fault}")
+
+
+class Video:
+    """One pass through a video, as a player shows it. Time 0 is the first frame.
+
+    Attributes:
+        size: (width, height) of the upright picture.
+        duration: seconds, as the file states; 0 if it does not.
+        times: seconds of every frame decoded so far.
+        damaged: whether a part could not be decoded, or the file ended early.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._container = open_video(path)
+        self._stream = stream = self._container.streams.video[0]
+        stream.thread_type = "AUTO"
+        self.rate = float(stream.average_rate or stream.guessed_rate or 30)
+        self.duration = float((stream.duration or 0) * (stream.time_base or 0))
+        self.times: list[float] = []
+        self.damaged = False
+
+        decoded = self._decode()
+        first = next(decoded, None)
+        if first is None:
+            self._container.close()
+            raise SinewyError(f"{path.name} has no frame that can be decoded")
+        self._frames = chain([first], decoded)
+        self._turn = _display_turn(first)
+        self._stored_size = np.array([first.width * float(stream.sample_aspect_ratio or 1), first.height])
+        width, height = np.abs(self._turn) @ self._stored_size
+        self.size = round(width), round(height)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in self._container.demux(self._stream):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self.damaged = True
+        except av.FFmpegError:
+            self.damaged = True
+
+    def _timed(self, most_per_second: float) -> Iterator[tuple[float, av.VideoFrame]]:
+        origin, due = None, 0.0
+        for frame in self._frames:
+            if frame.pts is None:
+                time = self.times[-1] + 1 / self.rate if self.times else 0.0
+            else:
+                origin = frame.pts if origin is None else origin
+                time = float((frame.pts - origin) * (self._stream.time_base or 0))
+            if self.times and time <= self.times[-1]:
+                continue
+            if time > LONGEST_VIDEO:
+                raise SinewyError(f"the video is longer than the limit of {LONGEST_VIDEO // 3600} hours")
+            self.times.append(time)
+            if time >= due:
+                due = time + 0.8 / most_per_second
+                yield time, frame
+        self.damaged |= self.times[-1] < self.duration - max(0.5, 3 / self.rate)
+
+    def pictures(self, most_per_second: float = 60) -> Iterator[Picture]:
+        """Frames for the tracker: as decoded, but for odd pixel formats and sizes over 1080p."""
+        shrink = min(1.0, _TRACKED_SIDE / self._stored_size.max())
+        width, height = np.maximum(2, self._stored_size * shrink).astype(int).tolist()
+        scaled = self._turn.T * (np.array([width, height]) / self._stored_size)[:, None]
+        to_stored = np.column_stack([scaled, np.array([width, height]) / 2 - scaled @ self.size / 2])
+        converter = VideoReformatter()
+        for time, frame in self._timed(most_per_second):
+            y, u, v = (
+                np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+                for plane in converter.reformat(frame, width, height, "yuv420p", threads=1).planes
+            )
+            yield Picture(time, self.size, (y, u, v), to_stored)
+
+    def frames(self, size: tuple[int, int], most_per_second: float = 60) -> Iterator[tuple[float, Array]]:
+        """Seconds and the upright (height, width, 3) RGB picture, scaled to `size` (width, height)."""
+        sideways = self._turn[0, 0] == 0
+        width, height = size[::-1] if sideways else size
+        across, down = self._turn.sum(axis=1)
+        converter = VideoReformatter()
+        for time, frame in self._timed(most_per_second):
+            rgb = converter.reformat(frame, width, height, "rgb24", threads=1).to_ndarray()
+            yield time, np.ascontiguousarray((rgb.swapaxes(0, 1) if sideways else rgb)[::down, ::across])
+
+
+def _display_turn(frame: av.VideoFrame) -> Array:
+    """(2, 2) quarter turns and flips from stored (x, y) to shown (x, y), by the rotation tag."""
+    tag = frame.side_data.get("DISPLAYMATRIX")
+    matrix = np.frombuffer(bytes(tag), np.int32).reshape(3, 3)[:2, :2].T if tag else np.eye(2)
+    sideways = abs(matrix[0, 1]) > abs(matrix[0, 0])
+    return np.where(matrix < 0, -1, 1) * np.eye(2, dtype=int)[:: -1 if sideways else 1]
+
+
+def write_video(path: Path, frames: Iterable[tuple[float, Array]], *, rate: float = 30) -> None:
+    """H.264 MP4 from (seconds, (height, width, 3) RGB) with even sides. Drawing overlaps encoding."""
+    tick = Fraction(1, 90_000)
+    converter = VideoReformatter()
+    with av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "+faststart"}) as container:
+        options = {"preset": "ultrafast", "crf": "21"}
+        stream = container.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
+        stream.pix_fmt, stream.time_base, stream.codec_context.time_base = "yuv420p", tick, tick
+        stream.codec_context.colorspace = 6  # BT.601, which the converter uses; players guess otherwise
+
+        def encode(frame: av.VideoFrame | None) -> None:
+            for packet in stream.encode(frame):
+                packet.duration = round(1 / rate / tick)
+                container.mux(packet)
+
+        with ahead(frames, 4) as drawn:
+            for index, (time, rgb) in enumerate(drawn):
+                if index == 0:
+                    stream.height, stream.width = rgb.shape[:2]
+                frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
+                frame = converter.reformat(frame, format="yuv420p", threads=1)
+                frame.pts, frame.time_base = round(time / tick), tick
+                encode(frame)
+        encode(None)
