@@ -8,6 +8,7 @@ from sinewy.core.types import Array, Summary
 
 STEPS_PER_BEAT = 4
 STEPS_PER_BAR = 16
+STRONG_ACCENT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Rhythm:
         accents: (steps,) from 0 to 1; 0.5 or more is a strong accent, which wants a loud hit.
         energy: (steps,) how large the movement is, from 0 to 1; 0 at rest and outside the clip.
         start, end: the clip's limits in seconds.
+        offsets: (steps,) how long after its step each accent falls, in steps from -0.5 to 0.5.
     """
 
     grid: Array
@@ -29,12 +31,32 @@ class Rhythm:
     start: float
     end: float
     summary: Summary = field(default_factory=dict)
+    offsets: Array | None = None
+
+    def seconds(self, steps: Array) -> Array:
+        """The times of whole or fractional steps."""
+        return np.asarray(np.interp(steps, np.arange(len(self.grid)), self.grid))
+
+    @property
+    def beat_steps(self) -> Array:
+        """The steps of the beats inside the clip."""
+        steps = np.arange(0, len(self.onsets), STEPS_PER_BEAT)
+        return steps[(self.grid[steps] >= self.start - 1e-9) & (self.grid[steps] <= self.end)]
 
     @property
     def beats(self) -> Array:
         """Seconds of the beats inside the clip."""
-        beats = self.grid[::STEPS_PER_BEAT]
-        return beats[(beats >= self.start) & (beats <= self.end)]
+        return np.asarray(np.maximum(self.grid[self.beat_steps], self.start))
+
+    @property
+    def places_in_bar(self) -> Array:
+        """For each of `beats`, its place in the bar from 1 to 4."""
+        return self.beat_steps % STEPS_PER_BAR // STEPS_PER_BEAT + 1
+
+    @property
+    def accent_times(self) -> Array:
+        """(steps,) seconds at which each step's accent falls."""
+        return self.seconds(np.arange(len(self.accents)) + (0 if self.offsets is None else self.offsets))
 
     @property
     def tempo(self) -> float:

@@ -40,6 +40,9 @@ _ANNY = Wheel("anny==0.6.2", "bad70bdc2be0dfa9880d60129c3a1339678f08f493184f637d
 _GESTURES = Wheel(
     "musicalgestures==1.32.0", "642dedf4f2562e2cb06c282785f48ce5a71e7288572e36a137a1fe842cb47d38", "GPL 3.0"
 )
+_PRETTY_MIDI = Wheel(
+    "pretty_midi==0.2.11.post0", "a3e2321736245a9c92259716d85a4762f16b7bde2f591fb0dba95bdb6e793d8a", "GPL 2.0"
+)
 
 ASSETS = {
     "pose detector": Asset(_MEDIAPIPE, "mediapipe/modules/pose_detection/pose_detection.tflite"),
@@ -48,6 +51,7 @@ ASSETS = {
     "body rig": Asset(_ANNY, "anny/data/mpfb2/rigs/standard/rig.game_engine.json"),
     "body skin": Asset(_ANNY, "anny/data/mpfb2/rigs/standard/weights.game_engine.json"),
     "demo clip": Asset(_GESTURES, "musicalgestures/examples/dancer.avi"),
+    "sound font": Asset(_PRETTY_MIDI, "pretty_midi/TimGM6mb.sf2"),
 }
 
 
