@@ -1,0 +1,121 @@
+"""Drum2Music: a chord sequence for the drums, then piano, guitar and bass over both."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sinewy.core.rhythm import STEPS_PER_BAR
+from sinewy.core.types import Array
+from sinewy.music import harmony, remi
+from sinewy.music.band_decoder import Decoder
+from sinewy.music.sampling import draw
+
+_RANGES = {"piano": (36, 88), "guitar": (43, 81), "bass": (31, 52)}
+_LONGEST_CHORD = 4  # half bars
+_OUT_OF_KEY_COST = 2.0
+_WORD, _NOTES = remi.COLUMN["word"], remi.COLUMN["notes"]
+
+
+@dataclass
+class _Writer(ABC):
+    """A part being written. Subclasses choose each word from the network's logits."""
+
+    reader: remi.Reader
+    rng: np.random.Generator
+    bars: list[list[int]] = field(default_factory=lambda: [[]], kw_only=True)
+
+    @abstractmethod
+    def choose(self, logits: Array) -> int: ...
+
+    def advance(self, logits: Array) -> None:
+        word = self.choose(logits)
+        self.reader.read(word)
+        if word != remi.BAR:
+            self.bars[-1].append(word)
+        elif not self.reader.finished:
+            self.bars.append([])
+
+
+@dataclass
+class _ChordWriter(_Writer):
+    allowed: Array
+    recent: list[int] = field(default_factory=list)
+
+    def choose(self, logits: Array) -> int:
+        if len(self.bars[-1]) == 2:
+            return remi.BAR
+        allowed = self.allowed[self.reader.bar, len(self.bars[-1])].copy()
+        if self.recent == self.recent[:1] * _LONGEST_CHORD and self.recent and allowed.sum() > 1:
+            allowed[self.recent[0]] = False
+        chord = int(draw(np.where(allowed, logits[remi.FIRST_CHORD :], -np.inf), self.rng, 1.0, 0.05))
+        self.recent = [*self.recent, chord][-_LONGEST_CHORD:]
+        return remi.FIRST_CHORD + chord
+
+
+class _NoteWriter(_Writer):
+    def __init__(self, player: "Player", plans: Sequence[remi.BarPlan], pull: Array) -> None:
+        super().__init__(remi.Reader(player.brief, plans), player.rng)
+        lowest, highest = _RANGES[player.brief.part]
+        self._most_notes = 1 if player.brief.part == "bass" else remi.MAX_VOICES
+        self._costs = np.where(harmony.WHITE_KEYS[remi.PITCH_OF % 12], 0, _OUT_OF_KEY_COST)
+        self._costs[(lowest > remi.PITCH_OF) | (highest < remi.PITCH_OF)] = np.inf
+        self._costs[~remi.IS_PITCH] = 0
+        # For each bar, what Bar and every Onset would pay for the steps that lie before it.
+        passed = np.pad(pull.cumsum(axis=1), ((0, 0), (1, 0)))
+        self._passing = passed[:, [STEPS_PER_BAR, *remi.STEP_OF[remi.IS_ONSET]]]
+
+    def choose(self, logits: Array) -> int:
+        logits = logits - self._costs
+        if self.reader.features[_NOTES] == self._most_notes:
+            logits[remi.FIRST_PITCH :] = -np.inf
+        if not remi.FIRST_ONSET <= self.reader.features[_WORD] < remi.FIRST_PITCH:
+            # The pull changes where the part goes next, not its chance of adding a note here.
+            onward = logits[: remi.FIRST_PITCH]
+            pulled = onward - self._passing[self.reader.bar]
+            onward[:] = pulled + np.logaddexp.reduce(onward) - np.logaddexp.reduce(pulled)
+        return int(draw(logits, self.rng, 0.95, 0.04))
+
+
+@dataclass(frozen=True)
+class Player:
+    """An instrument's brief, about how many `onsets` it should play in each bar, and its luck."""
+
+    brief: remi.Brief
+    onsets: Array
+    rng: np.random.Generator
+
+
+def choose_chords(drums: Array, allowed: Array, brief: remi.Brief, rng: np.random.Generator) -> Array:
+    """Chords (bars, 2) for drum hits (bars, 16, 9), among those `allowed` (bars, 2, chords)."""
+    writer = _ChordWriter(remi.Reader(brief, [remi.BarPlan()] * len(drums)), rng, allowed)
+    _write([writer], drums, np.full((len(drums), 2), remi.NO_CHORD))
+    return np.array(writer.bars) - remi.FIRST_CHORD
+
+
+def play(players: Sequence[Player], drums: Array, chords: Array, pull: Array) -> list[Array]:
+    """Each player's notes (notes, 3): step, length in steps, and MIDI pitch on the white keys.
+
+    `pull` (bars, 16) is the cost, in nats, of letting a step go by without a note.
+    """
+    writers = [
+        _NoteWriter(player, list(map(remi.BarPlan, chords.tolist(), player.onsets)), pull)
+        for player in players
+    ]
+    _write(writers, drums, chords)
+    return [np.array(list(remi.notes_of(writer.bars))) for writer in writers]
+
+
+def _write(writers: Sequence[_Writer], drums: Array, chords: Array) -> None:
+    """Write several parts side by side, a word at a time."""
+    decoder = Decoder(drums, chords, len(writers))
+    while writers:
+        features = np.array([writer.reader.features for writer in writers])
+        bars = np.array([writer.reader.bar for writer in writers])
+        for writer, logits in zip(writers, decoder.step(features, bars), strict=True):
+            writer.advance(logits)
+        going = [row for row, writer in enumerate(writers) if not writer.reader.finished]
+        if len(going) < len(writers):
+            writers = [writers[row] for row in going]
+            decoder.keep(going)
