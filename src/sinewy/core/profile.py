@@ -1,0 +1,40 @@
+"""What a person's own EMG says about their muscles."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sinewy.core.types import Array, Summary
+
+PIVOT = 0.3
+"""The activation at which a profile's gain is stated, and which its exponent leaves alone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """For each muscle in `names`, a curve from anyone's activation to this person's.
+
+    It holds nothing of the network's, so it stays valid when the weights change.
+
+    Attributes:
+        gain, exponent: the curve is `gain * PIVOT * (activation / PIVOT) ** exponent`.
+        rest, full_scale: the EMG is `rest + full_scale * activation`, in the unit it was recorded in.
+    """
+
+    names: tuple[str, ...]
+    gain: Array
+    exponent: Array
+    rest: Array
+    full_scale: Array
+    summary: Summary = field(default_factory=dict)
+
+    def personal(self, activation: Array, muscles: tuple[str, ...]) -> Array:
+        """The person's (..., muscles) activation, from anyone's."""
+        result = activation.copy()
+        for name, gain, exponent in zip(self.names, self.gain, self.exponent, strict=True):
+            if name in muscles:
+                column = muscles.index(name)
+                result[..., column] = np.minimum(
+                    gain * PIVOT * (activation[..., column] / PIVOT) ** exponent, 1
+                )
+        return result
