@@ -91,7 +91,7 @@ def choose_chords(drums: Array, allowed: Array, brief: remi.Brief, rng: np.rando
     """Chords (bars, 2) for drum hits (bars, 16, 9), among those `allowed` (bars, 2, chords)."""
     writer = _ChordWriter(remi.Reader(brief, [remi.BarPlan()] * len(drums)), rng, allowed)
     _write([writer], drums, np.full((len(drums), 2), remi.NO_CHORD))
-    return np.array(writer.bars) - remi.FIRST_CHORD
+    return np.subtract(writer.bars, remi.FIRST_CHORD)
 
 
 def play(players: Sequence[Player], drums: Array, chords: Array, pull: Array) -> list[Array]:

@@ -1,6 +1,7 @@
 """The shape of a piece, read from the movement: where it plays, rests, hits and ends."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def _bridged(moving: Array) -> Array:
     """A stop shorter than a beat is not a rest."""
     steps = np.flatnonzero(moving)
     bridged = moving.copy()
-    for before, after in zip(steps[:-1], steps[1:], strict=True):
+    for before, after in pairwise(steps):
         if after - before <= STEPS_PER_BEAT:
             bridged[before:after] = True
     return bridged

@@ -1,7 +1,8 @@
 """Keys and chords. Everything is written on the white keys: C major or A minor."""
 
 import numpy as np
-from numpy.typing import NDArray
+
+from sinewy.core.types import Array
 
 MAJOR, MINOR, SEVENTH = range(3)
 _SHAPES = ((0, 4, 7), (0, 3, 7), (0, 4, 7, 10))
@@ -28,19 +29,25 @@ def key_name(minor: bool, shift: int) -> str:
     return f"{_NOTE_NAMES[(tonic(minor) + shift) % 12]} {'minor' if minor else 'major'}"
 
 
+def parse_key(name: str) -> tuple[bool, int]:
+    """The `minor` and `shift` (0 to 11) of a `key_name`."""
+    note, mode = name.split()
+    return mode == "minor", (_NOTE_NAMES.index(note) - tonic(mode == "minor")) % 12
+
+
 def tonic(minor: bool) -> int:
     """The home chord: A minor or C major."""
     return 12 * MINOR + 9 if minor else 12 * MAJOR
 
 
-def shift_to_white_keys(pitch_classes: NDArray[np.floating]) -> int:
+def shift_to_white_keys(pitch_classes: Array) -> int:
     """Semitones (-6 to 5) that put the most of a (12,) histogram on the white keys."""
     # Favouring the two home chords settles pieces that leave out the deciding note.
     weights = WHITE_KEYS + 0.1 * (CHORD_TONES[tonic(False)] | CHORD_TONES[tonic(True)])
     return max(range(-6, 6), key=lambda shift: float(np.roll(pitch_classes, shift) @ weights))
 
 
-def find_chords(sounding: NDArray[np.floating], bass: NDArray[np.floating]) -> NDArray[np.int64]:
+def find_chords(sounding: Array, bass: Array) -> Array:
     """The chord of each half bar, (bars, 2).
 
     ``sounding`` and ``bass`` are (bars, 2, 12): for how long each pitch class sounds in the whole
@@ -54,9 +61,10 @@ def find_chords(sounding: NDArray[np.floating], bass: NDArray[np.floating]) -> N
     # A bar keeps one chord unless its halves clearly differ.
     whole = fit.sum(axis=1)
     split = fit.max(axis=-1).sum(axis=1) > whole.max(axis=-1) + 0.2
-    return np.where(split[:, None], fit.argmax(axis=-1), whole.argmax(axis=-1)[:, None])
+    found: Array = np.where(split[:, None], fit.argmax(axis=-1), whole.argmax(axis=-1)[:, None])
+    return found
 
 
-def is_minor(chords: NDArray[np.integer]) -> bool:
+def is_minor(chords: Array) -> bool:
     """Whether a piece spends more time on A minor than on C major."""
     return bool((chords == tonic(True)).sum() > (chords == tonic(False)).sum())

@@ -33,8 +33,8 @@ def add_crashes(hits: Array, accents: Array, form: Form) -> Array:
         if not crashed[max(0, step - _STEPS_BETWEEN_CRASHES + 1) : step + _STEPS_BETWEEN_CRASHES].any():
             crashed[step] = True
     # A drummer has two hands: the crash takes the one that kept time.
-    hits[np.ix_(crashed, [kit.CLOSED_HAT, kit.OPEN_HAT, kit.RIDE])] = False
-    hits[np.ix_(crashed, [kit.KICK, kit.CRASH])] = True
+    hits[:, [kit.CLOSED_HAT, kit.OPEN_HAT, kit.RIDE]] &= ~crashed[:, None]
+    hits[:, [kit.KICK, kit.CRASH]] |= crashed[:, None]
     return hits
 
 

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sinewy.core.rhythm import STEPS_PER_BAR as STEPS
+from sinewy.core.types import Array
 from sinewy.music.harmony import CHORDS
 
-STEPS = 16
 PARTS = ("piano", "guitar", "bass", "chords")
 DURATIONS = (1, 2, 3, 4, 6, 8, 12, 16)
 LOWEST_PITCH, PITCHES = 24, 72
@@ -74,17 +74,18 @@ _AT_PLACE = np.array(
 _WITH_NOTES = np.array([~IS_PITCH | (notes < MAX_VOICES) for notes in range(MAX_VOICES + 1)])
 
 
-def grammar(features: NDArray[np.integer]) -> NDArray[np.bool_]:
+def grammar(features: Array) -> Array:
     """Which words may come next, (..., words), from (..., features)."""
     word, place, notes = (features[..., COLUMN[name]] for name in ("word", "place", "notes"))
-    allowed: NDArray[np.bool_] = _AFTER_WORD[word] & _AT_PLACE[place] & _WITH_NOTES[notes]
+    allowed: Array = _AFTER_WORD[word] & _AT_PLACE[place] & _WITH_NOTES[notes]
     return allowed
 
 
-def onset_word(step: NDArray[np.integer], duration: NDArray[np.floating]) -> NDArray[np.integer]:
+def onset_word(step: Array, duration: Array) -> Array:
     """The words for notes that start on `step` of a bar and last about `duration` steps."""
     edges = np.convolve(DURATIONS, (0.5, 0.5), mode="valid")
-    return FIRST_ONSET + step * len(DURATIONS) + np.searchsorted(edges, duration)
+    words: Array = FIRST_ONSET + step * len(DURATIONS) + np.searchsorted(edges, duration)
+    return words
 
 
 def notes_of(bars: Iterable[Sequence[int]]) -> Iterator[tuple[int, int, int]]:

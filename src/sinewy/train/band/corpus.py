@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sinewy.core.files import atomic
+from sinewy.core.types import Array
 from sinewy.music import remi
 from sinewy.train.band.lakh import Bars, Song
 
@@ -24,13 +24,13 @@ class Corpus:
     `drums` (bars, 16, 9) and `chords` (bars, 2). Per part: `edges` (parts + 1,) and `songs`.
     """
 
-    features: NDArray[np.uint8]
-    targets: NDArray[np.uint8]
-    bars: NDArray[np.int32]
-    drums: NDArray[np.bool_]
-    chords: NDArray[np.uint8]
-    edges: NDArray[np.int64]
-    songs: NDArray[np.int64]
+    features: Array
+    targets: Array
+    bars: Array
+    drums: Array
+    chords: Array
+    edges: Array
+    songs: Array
 
     def save(self, path: Path) -> None:
         with atomic(path) as draft:
@@ -103,15 +103,15 @@ def build_corpus(songs: Iterable[Song], *, training: bool) -> Corpus:
 class Batch:
     """One segment from each of several parts. `fresh` marks the rows where a part begins."""
 
-    features: NDArray[np.uint8]
-    targets: NDArray[np.int64]
-    bars: NDArray[np.intp]
-    drums: NDArray[np.bool_]
-    chords: NDArray[np.uint8]
-    fresh: NDArray[np.bool_]
+    features: Array
+    targets: Array
+    bars: Array
+    drums: Array
+    chords: Array
+    fresh: Array
 
 
-def reading_order(corpus: Corpus, parts: Iterable[int], rows: int, segment: int) -> NDArray[np.int64]:
+def reading_order(corpus: Corpus, parts: Iterable[int], rows: int, segment: int) -> Array:
     """(batches, rows, 2): the part and first word of each segment; -1 where a row has run out.
 
     A row reads one part to its end before the next, so that its memory follows the music.
@@ -126,7 +126,7 @@ def reading_order(corpus: Corpus, parts: Iterable[int], rows: int, segment: int)
     return order
 
 
-def batches(corpus: Corpus, order: NDArray[np.int64], segment: int) -> Iterator[Batch]:
+def batches(corpus: Corpus, order: Array, segment: int) -> Iterator[Batch]:
     """The batches of a `reading_order`, padded with targets of `IGNORED`."""
     for part, start in order.transpose(0, 2, 1):
         words = start[:, None] + np.arange(segment)

@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from sinewy.core.rhythm import STEPS_PER_BAR
 from sinewy.music import band_decoder, remi
 from sinewy.music.kit import DRUMS
 from sinewy.train.band.network import BandNetwork
@@ -13,7 +14,7 @@ from sinewy.train.graphs import export_method
 
 def export_band(network: BandNetwork, folder: Path) -> None:
     """The encoder takes any number of bars; the decoder takes one word of any number of parts."""
-    bars = {"drums": torch.zeros(2, remi.STEPS, DRUMS), "chords": torch.zeros(2, 2, dtype=torch.int64)}
+    bars = {"drums": torch.zeros(2, STEPS_PER_BAR, DRUMS), "chords": torch.zeros(2, 2, dtype=torch.int64)}
     export_method(
         network,
         network.encode,

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
 from sinewy.core import progress
 from sinewy.core.files import atomic
+from sinewy.core.types import Array
 from sinewy.music import remi
 from sinewy.train.band.corpus import IGNORED, Batch, Corpus, batches, reading_order
 from sinewy.train.band.network import BandNetwork
@@ -25,7 +25,7 @@ def batch_losses(network: BandNetwork, batch: Batch, memory: list[Tensor]) -> tu
     """Nats for each word of a batch, 0 where it is padding, and the memory for the next."""
     device = memory[0].device
 
-    def tensor(array: NDArray[np.generic], dtype: torch.dtype = torch.int64) -> Tensor:
+    def tensor(array: Array, dtype: torch.dtype = torch.int64) -> Tensor:
         return torch.from_numpy(array).to(device, dtype)
 
     for kept in memory:

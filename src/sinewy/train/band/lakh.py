@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 import symusic
-from numpy.typing import NDArray
 
+from sinewy.core.rhythm import STEPS_PER_BAR as STEPS
+from sinewy.core.types import Array
 from sinewy.music import harmony, kit, remi
-from sinewy.music.remi import STEPS
 
 _PROGRAMS = {"piano": range(8), "guitar": range(24, 31), "bass": range(32, 40)}
 _FIRST_UNPITCHED_PROGRAM = 112
@@ -31,8 +31,8 @@ class Song:
     split: str
     tempo: float
     minor: bool
-    drums: NDArray[np.bool_]
-    chords: NDArray[np.int64]
+    drums: Array
+    chords: Array
     parts: list[tuple[str, Bars]]
 
 
@@ -41,12 +41,12 @@ class _Track:
     """Notes in steps, not yet rounded to the grid."""
 
     program: int
-    start: NDArray[np.float64]
-    length: NDArray[np.float64]
-    pitch: NDArray[np.int64]
+    start: Array
+    length: Array
+    pitch: Array
 
     @property
-    def step(self) -> NDArray[np.int64]:
+    def step(self) -> Array:
         return np.rint(self.start).astype(np.int64)
 
 
@@ -83,7 +83,7 @@ def read_song(midi: bytes, split: str, tempo: float) -> Song:
     shift = harmony.shift_to_white_keys(sounding.sum(axis=(0, 1)))
     chords = harmony.find_chords(np.roll(sounding, shift, -1), np.roll(bass, shift, -1))
 
-    drumming = drums.any(axis=(1, 2))
+    drumming = np.any(drums, axis=(1, 2))
     harmonised = np.flatnonzero(drumming & sounding.any(axis=(1, 2))).tolist()
     chord_words = (chords + remi.FIRST_CHORD).tolist()
     parts: list[tuple[str, Bars]] = [("chords", {i: tuple(chord_words[i]) for i in harmonised})]
@@ -102,7 +102,7 @@ def _on_grid(track: _Track) -> bool:
     return bool(np.mean(np.abs(track.start - track.step) < 0.3) > 0.8)
 
 
-def _chroma(tracks: list[_Track], bars: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _chroma(tracks: list[_Track], bars: int) -> tuple[Array, Array]:
     """Steps for which each pitch class sounds in each half bar: all notes, and the low ones."""
     start = np.concatenate([track.step for track in tracks])
     length = np.concatenate([np.rint(track.length) for track in tracks]).clip(1, 2 * STEPS)
@@ -117,7 +117,7 @@ def _chroma(tracks: list[_Track], bars: int) -> tuple[NDArray[np.float64], NDArr
     return total.sum(axis=2), total[:, :, 1]
 
 
-def _words(track: _Track, shift: int, wanted: NDArray[np.bool_]) -> Bars:
+def _words(track: _Track, shift: int, wanted: Array) -> Bars:
     pitch = track.pitch + shift - remi.LOWEST_PITCH
     pitch = np.clip(pitch, pitch % 12, remi.PITCHES - 12 + pitch % 12)
     notes, kept = np.unique(track.step * remi.PITCHES + pitch, return_index=True)

@@ -7,17 +7,22 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from sinewy.core.rhythm import STEPS_PER_BAR as STEPS
 from sinewy.music import remi
 from sinewy.music.harmony import CHORDS
 from sinewy.music.kit import DRUMS
-from sinewy.music.remi import COLUMN, HINTS, STEPS, WORDS
+from sinewy.music.remi import COLUMN, HINTS, WORDS
 
 BEATS = 4
 
 
 @dataclass(frozen=True)
 class Preset:
-    """A network's size and how it is trained. `memory` and `segment` are counted in words."""
+    """A network's size and how it is trained. `memory` and `segment` are counted in words.
+
+    Every `listen_every`th decoder layer attends to the drums, through one of `key_sets` sets of keys
+    and values.
+    """
 
     width: int
     inner: int
@@ -25,6 +30,7 @@ class Preset:
     encoder_layers: int
     decoder_layers: int
     listen_every: int
+    key_sets: int
     memory: int
     segment: int
     rows: int
@@ -35,11 +41,11 @@ class Preset:
 
 PRESETS = {
     "small": Preset(
-        width=160, inner=512, heads=4, encoder_layers=1, decoder_layers=4, listen_every=2,
+        width=160, inner=512, heads=4, encoder_layers=1, decoder_layers=4, listen_every=2, key_sets=1,
         memory=96, segment=64, rows=48, dropout=0.0, learning_rate=3e-3, steps=12_000,
     ),
     "paper": Preset(
-        width=512, inner=2048, heads=8, encoder_layers=4, decoder_layers=8, listen_every=1,
+        width=512, inner=2048, heads=8, encoder_layers=4, decoder_layers=8, listen_every=1, key_sets=8,
         memory=256, segment=256, rows=16, dropout=0.1, learning_rate=2e-4, steps=100_000,
     ),
 }  # fmt: skip
@@ -71,12 +77,12 @@ class _DecoderLayer(nn.Module):
         query = query * query.shape[-1] ** -0.5
         # Memory and segment are matched apart: no copy is made, and memory needs no gradient.
         match = torch.cat([query @ keys.transpose(2, 3), query @ key.transpose(2, 3)], dim=-1)
-        earlier, now = (match + bias).softmax(-1).split([keys.shape[2], key.shape[2]], dim=-1)
+        earlier, now = torch.split((match + bias).softmax(-1), [keys.shape[2], key.shape[2]], dim=-1)
         attended = earlier @ values + now @ value
         x = x + self.dropout(self.attended(attended.transpose(1, 2).flatten(2)))
         if self.listens:
             question = self.ask(x).unflatten(-1, split)[:, :, None]
-            beat_keys, beat_values = heard.unflatten(-1, (2, *split)).unbind(-3)
+            beat_keys, beat_values = torch.unflatten(heard, -1, (2, *split)).unbind(-3)
             match = (question * beat_keys).sum(-1, keepdim=True) * question.shape[-1] ** -0.5
             answer = (match.softmax(2).to(heard.dtype) * beat_values).sum(2)
             x = x + self.dropout(self.answer(answer.flatten(2)))
@@ -106,7 +112,7 @@ class BandNetwork(nn.Module):
                 for _ in range(preset.encoder_layers)
             ),
             nn.LayerNorm(width),
-            nn.Linear(width, 2 * width, bias=False),
+            nn.Linear(width, 2 * width * preset.key_sets, bias=False),
         )
         sizes = list(remi.FEATURES.values())
         self.embedding = nn.Embedding(sum(sizes), width)
@@ -136,7 +142,7 @@ class BandNetwork(nn.Module):
             self.register_buffer(name, constant, persistent=False)
 
     def encode(self, drums: Tensor, chords: Tensor) -> Tensor:
-        """(bars, 16, 9) hits and (bars, 2) chords to each beat's keys and values (bars, 4, 2 width)."""
+        """(bars, 16, 9) hits and (bars, 2) chords to each beat's keys and values (bars, 4, ...)."""
         beats = self.beat_drums(drums.reshape(-1, BEATS, STEPS // BEATS * DRUMS))
         beats = beats + self.beat_chord(chords[:, [0, 0, 1, 1]]) + self.beat_number.weight
         heard: Tensor = self.encoder(beats)
@@ -159,9 +165,10 @@ class BandNetwork(nn.Module):
         visible = (ages >= 0) & (ages <= self.preset.memory)
         bias = torch.where(visible, -self.slopes * ages, -1e4).to(heard.dtype)
         x = self._embed(features + self.offsets).to(heard.dtype)
-        remembered = []
+        remembered, key_sets = [], heard.chunk(self.preset.key_sets, dim=-1)
         for index, layer in enumerate(self.decoder):
-            x, key, value = layer(x, memory[2 * index], memory[2 * index + 1], bias, heard)
+            keys, values = memory[2 * index : 2 * index + 2]
+            x, key, value = layer(x, keys, values, bias, key_sets[index % len(key_sets)])
             remembered += [key, value]
         return self._logits(self.head(self.norm(x)).float(), features, drums), remembered
 
@@ -175,7 +182,9 @@ class BandNetwork(nn.Module):
 
     def _logits(self, output: Tensor, features: Tensor, drums: Tensor) -> Tensor:
         """Score each word by itself, and by the hints, drum hits and chord interval it matches."""
-        words, exact, similar, follow, intervals = output.split([WORDS + 1, HINTS, HINTS, DRUMS, 12], dim=-1)
+        words, exact, similar, follow, intervals = torch.split(
+            output, [WORDS + 1, HINTS, HINTS, DRUMS, 12], dim=-1
+        )
         hints = features[..., -HINTS:]
         steps = (drums * follow[:, :, None]).sum(-1)
         pitch_classes = intervals.gather(-1, self.intervals[features[..., COLUMN["chord"]]])

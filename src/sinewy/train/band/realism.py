@@ -25,8 +25,8 @@ def bar_statistics(step: Array, pitch: Array) -> dict[str, float]:
     roll = np.zeros((BARS * STEPS_PER_BAR, 11 * 12), bool)
     roll[step, pitch] = True
     bars = roll.reshape(BARS, STEPS_PER_BAR, 11, 12)
-    classes, onsets = bars.sum(axis=(1, 2)), bars.any(axis=(2, 3))
-    sounding = onsets.any(axis=1)
+    classes, onsets = bars.sum(axis=(1, 2)), bars.sum(axis=(2, 3)) > 0
+    sounding = classes.sum(axis=1) > 0
     alike = (onsets[:, None] == onsets).mean(axis=-1)[np.triu_indices(BARS, 1)]
     longest_loop = max(len(list(run)) for _, run in groupby(bar.tobytes() for bar in bars))
     return {
@@ -51,9 +51,7 @@ def _rhythm_of(song: Song, rng: np.random.Generator) -> Rhythm:
 
 def _generated(song: Song, seed: int) -> dict[str, dict[str, float]]:
     score = arrange(_rhythm_of(song, np.random.default_rng(seed)), seed=seed)
-    shift = next(
-        s for s in range(12) for m in (False, True) if harmony.key_name(m, s) == score.summary["key"]
-    )
+    _, shift = harmony.parse_key(score.summary["key"])
     figures = {}
     for name in _INSTRUMENTS:
         step, pitch = np.rint(score.parts[name][:, [0, 2]]).astype(int).T
@@ -77,7 +75,7 @@ def realism_table(songs: Sequence[Song], pieces: int = PIECES) -> Table:
     for name, parts in real.items():
         ours = {figure: [piece[name][figure] for piece in generated] for figure in parts[0]}
         faults.append(
-            f"{name} {sum(ours.pop('silent bars')):.0f} silent bars and {np.mean(ours.pop('stuck')):.0%} stuck"
+            f"{name} {sum(ours.pop('silent bars')):.0f} silent bars, {np.mean(ours.pop('stuck')):.0%} stuck"
             f" (real {np.mean([part['stuck'] for part in parts]):.0%})"
         )
         for figure, values in ours.items():
@@ -94,5 +92,6 @@ def realism_table(songs: Sequence[Song], pieces: int = PIECES) -> Table:
                     "within": inside,
                 }
             )
-    note = f"{len(generated)} pieces of {BARS} bars. Stuck is one bar more than {_STUCK_AFTER} times running: {'; '.join(faults)}."
+    note = f"{len(generated)} pieces of {BARS} bars. Stuck is one bar over {_STUCK_AFTER} times running: "
+    note += "; ".join(faults) + "."
     return Table("Band: generated against real bars", rows, note)

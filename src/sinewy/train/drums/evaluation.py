@@ -75,7 +75,7 @@ def onset_table(train: Performances, tuning: Performances, test: Performances) -
         for row, loss in zip(rows, losses, strict=True):
             row[column] = loss
     exact = (vocabulary[groove.spell(test.hits, vocabulary)] == test.hits).all(axis=1).mean()
-    note = f"{len(velocity)} two-bar windows; no genre given. The {WORDS} words spell {exact:.2%} of steps exactly."
+    note = f"{len(velocity)} two-bar windows, no genre given. The words spell {exact:.2%} of steps exactly."
     return Table("Drum onsets: NLL a step, in nats", rows, note)
 
 

@@ -69,7 +69,7 @@ class OnsetTransformer(nn.Module):
         self.into_encoder = nn.Linear(EMBEDDING, WIDTH)
         self.into_decoder = nn.Linear(EMBEDDING + len(LAGS) * (DRUMS + 2), WIDTH)
         self.encoder = nn.Sequential(*(_Layer(decodes=False) for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
-        self.layers = [_Layer(decodes=True) for _ in range(LAYERS)]
+        self.layers = [_Layer(decodes=True) for _ in range(LAYERS)]  # a list keeps their type
         self.decoder = nn.ModuleList(self.layers)
         self.head = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, WORDS + 1 + len(LAGS) + DRUMS))
 
@@ -82,7 +82,7 @@ class OnsetTransformer(nn.Module):
 
     def decode(self, recalled: Tensor, heard: Tensor) -> Tensor:
         """Logits (windows, steps, words) for a window's first steps, from `drums.recall` of each."""
-        aligned, *offers = heard.split([WIDTH, *[2 * WIDTH] * LAYERS], dim=-1)
+        aligned, *offers = torch.split(heard, [WIDTH, *[2 * WIDTH] * LAYERS], dim=-1)
         silent = 1 - self.vocabulary.amax(dim=1, keepdim=True)
         spelling = F.pad(torch.cat([self.vocabulary, silent], dim=1), (0, 0, 0, 1))
         spelling = torch.cat([spelling, 1 - spelling.amax(dim=1, keepdim=True)], dim=1)  # flags NO_WORD
