@@ -9,6 +9,16 @@ from sinewy.core.types import Array, Summary
 STEPS_PER_BEAT = 4
 STEPS_PER_BAR = 16
 STRONG_ACCENT = 0.5
+TEMPO_LIMITS = (30, 300)
+
+
+@dataclass(frozen=True, eq=False)
+class Beats:
+    """Increasing seconds, where they come from, and the time of one that begins a bar, if known."""
+
+    times: Array
+    source: str
+    downbeat: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

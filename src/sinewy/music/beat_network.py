@@ -1,0 +1,43 @@
+"""Video2Rhythm's network, which says where in the beat each frame lies."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sinewy.core.types import Array
+from sinewy.kinematics.geometry import length
+from sinewy.runtime.models import load_network
+
+WEIGHTS = "beats.onnx"
+PHASES = 12
+"""The network's classes are this many places in a beat. The first is the beat's own probability."""
+WINDOW = 300
+_MARGIN = 30
+
+Network = Callable[[Array], Array]
+"""From (windows, frames, 18, 4) features to (windows, frames, PHASES) log probabilities."""
+
+
+def shipped_network(features: Array) -> Array:
+    return np.asarray(load_network(WEIGHTS).run(None, {"features": features})[0])
+
+
+def features_of(velocity: Array) -> Array:
+    """(frames, 18, 4) from (frames, 18, 2) velocities: both components, the speed, and whether it was seen."""
+    speed = length(velocity)
+    seen = np.isfinite(speed)
+    values = np.where(seen[..., None], np.dstack([velocity, speed]), 0)
+    scale = values[..., 2].sum() / max(seen.sum(), 1) + 0.03
+    return np.dstack([np.arcsinh(values / scale), seen]).astype(np.float32)
+
+
+def phase_probabilities(velocity: Array, network: Network = shipped_network) -> Array:
+    """(frames, PHASES) from (frames, 18, 2 or 3) velocities. A 3D body is watched from two sides."""
+    frames = len(velocity)
+    views = [velocity[..., [across, 1]] for across in (0, 2)[: velocity.shape[2] - 1]]
+    total = np.zeros((frames, PHASES))
+    for start in range(0, max(frames - 2 * _MARGIN, 1), WINDOW - 2 * _MARGIN):
+        window = slice(max(min(start, frames - WINDOW), 0), start + WINDOW)
+        found = np.exp(network(np.stack([features_of(view[window]) for view in views]))).sum(axis=0)
+        total[window] += found * np.hanning(len(found) + 2)[1:-1, None]
+    return np.asarray(total / total.sum(axis=1, keepdims=True))

@@ -1,0 +1,1 @@
+"""Video2Rhythm: data, network, training and cross-validation."""
