@@ -25,4 +25,6 @@ class Picture:
     to_stored: Array
 
     def mirrored(self) -> Self:
-        return replace(self, to_stored=self.to_stored @ np.array([[-1, 0, self.size[0]], [0, 1, 0], [0, 0, 1]]))
+        return replace(
+            self, to_stored=self.to_stored @ np.array([[-1, 0, self.size[0]], [0, 1, 0], [0, 0, 1]])
+        )

@@ -1,8 +1,8 @@
 """Reading and writing video."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -29,7 +29,9 @@ def open_video(path: Path) -> InputContainer:
     try:
         container = av.open(f"file:{path}", container_options=_LOCAL_ONLY, metadata_errors="ignore")
     except av.FFmpegError as error:
-        raise SinewyError(f"{path.name} is not a video, or was cut short before its index was written") from error
+        raise SinewyError(
+            f"{path.name} is not a video, or was cut short before its index was written"
+        ) from error
     streams = container.streams.video
     if not streams or not streams[0].codec_context:
         fault = "has no picture that can be decoded"
@@ -140,27 +142,33 @@ def _display_turn(frame: av.VideoFrame) -> Array:
     return np.where(matrix < 0, -1, 1) * np.eye(2, dtype=int)[:: -1 if sideways else 1]
 
 
-def write_video(path: Path, frames: Iterable[tuple[float, Array]], *, rate: float = 30) -> None:
+def write_video(
+    path: Path, frames: Iterable[tuple[float, Array]], *, metadata: Mapping[str, str] | None = None
+) -> None:
     """H.264 MP4 from (seconds, (height, width, 3) RGB) with even sides. Drawing overlaps encoding."""
-    tick = Fraction(1, 90_000)
-    converter = VideoReformatter()
-    with av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "+faststart"}) as container:
+    tick, converter = Fraction(1, 90_000), VideoReformatter()
+    flags = {"movflags": "+faststart+use_metadata_tags"}
+    with (
+        av.open(f"file:{path}", "w", format="mp4", container_options=flags) as container,
+        ahead(frames, 4) as drawn,
+    ):
+        container.metadata.update(metadata or {})
+        first = list(islice(drawn, 2))
+        step = (first[-1][0] - first[0][0]) or 1 / 30
         options = {"preset": "ultrafast", "crf": "21"}
-        stream = container.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
+        stream = container.add_stream("libx264", Fraction(1 / step).limit_denominator(1001), options)
+        stream.height, stream.width = first[0][1].shape[:2]
         stream.pix_fmt, stream.time_base, stream.codec_context.time_base = "yuv420p", tick, tick
         stream.codec_context.colorspace = 6  # BT.601, which the converter uses; players guess otherwise
 
         def encode(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):
-                packet.duration = round(1 / rate / tick)
+                packet.duration = round(step / tick)
                 container.mux(packet)
 
-        with ahead(frames, 4) as drawn:
-            for index, (time, rgb) in enumerate(drawn):
-                if index == 0:
-                    stream.height, stream.width = rgb.shape[:2]
-                frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
-                frame = converter.reformat(frame, format="yuv420p", threads=1)
-                frame.pts, frame.time_base = round(time / tick), tick
-                encode(frame)
+        for time, rgb in chain(first, drawn):
+            frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
+            frame = converter.reformat(frame, format="yuv420p", threads=1)
+            frame.pts, frame.time_base = round(time / tick), tick
+            encode(frame)
         encode(None)

@@ -17,7 +17,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 log = logging.getLogger("sinewy.train")
 
 
-def _fast_bfloat16() -> bool:
+def fast_bfloat16() -> bool:
     return torch.cuda.is_bf16_supported() if DEVICE.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
 
 
@@ -48,7 +48,7 @@ def fit(
     for step in range(done + 1, steps + 1):
         for group in optimiser.param_groups:
             group["lr"] = rate * min(step / (0.03 * steps), 0.51 + 0.49 * math.cos(math.pi * step / steps))
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=bfloat16 and _fast_bfloat16()):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=bfloat16 and fast_bfloat16()):
             loss = loss_of(np.random.default_rng([seed, step]))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
@@ -58,7 +58,10 @@ def fit(
         progress.report("Training", step / steps)
         if checkpoint and (step == steps or time.monotonic() - saved_at > 30):
             with atomic(checkpoint) as draft:
-                torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, draft)
+                torch.save(
+                    {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step},
+                    draft,
+                )
             log.info("%s: step %d of %d, loss %.4f", checkpoint.stem, step, steps, np.mean(losses))
             saved_at, losses = time.monotonic(), []
     network.eval()

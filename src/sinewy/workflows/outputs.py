@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.files import atomic
 from sinewy.core.types import Paths
+
+Result = TypeVar("Result")
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -27,6 +30,13 @@ def plan_outputs(outputs: Paths, extensions: Collection[str], inputs: Iterable[o
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise SinewyError(f"{path} is an input, and is never overwritten; choose another output")
     return planned
+
+
+def bind(
+    writers: Mapping[str, Callable[[Path, Result], object]], result: Result
+) -> dict[str, Callable[[Path], object]]:
+    """Writers of any result, as writers of this one."""
+    return dict.fromkeys(writers, lambda path: writers[path.suffix](path, result))
 
 
 def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> None:

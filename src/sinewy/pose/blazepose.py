@@ -1,0 +1,142 @@
+"""BlazePose's two networks: one proposes people, one places a body in a square."""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from sinewy.core.picture import Picture
+from sinewy.core.types import Array
+from sinewy.pose.appearance import appearance
+from sinewy.pose.crop import Region, crop
+from sinewy.pose.pruning import without_output
+from sinewy.runtime.assets import asset_path
+
+_DETECTOR_SIDE, _LANDMARK_SIDE, _HEATMAP_SIDE = 224, 256, 64
+_ANCHORS = np.concatenate(
+    [
+        np.repeat((np.indices((cells, cells)).reshape(2, -1).T[:, ::-1] + 0.5) / cells, count, axis=0)
+        for cells, count in ((28, 2), (14, 2), (7, 6))
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """One body in one picture.
+
+    Attributes:
+        points: (35, 2) pixels: the 33 landmarks, then the two points that align the next square.
+        world: (33, 3) metres from the hips: x right, y down, z along the line of sight.
+        visibility: (33,) from 0 to 1.
+        looks: the colours of the body's parts.
+        presence: how sure the network is that this is a body, from 0.5 to 1.
+    """
+
+    time: float
+    points: Array
+    world: Array
+    visibility: Array
+    looks: Array
+    presence: float
+
+    @property
+    def region(self) -> Region:
+        return Region.around(*self.points[33:])
+
+
+def _sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+class _Network(threading.local):
+    """A TFLite model with an interpreter for each thread: whole frames share cores better than layers do."""
+
+    def __init__(self, model: bytes) -> None:
+        self._interpreter = Interpreter(model_content=model, num_threads=1)
+        self._interpreter.allocate_tensors()
+        (first,) = self._interpreter.get_input_details()
+        self._input = first["index"]
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def __call__(self, image: Array) -> list[Array]:
+        self._interpreter.set_tensor(self._input, image[None])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+def _silently(load: Callable[[], Any]) -> Any:
+    """LiteRT announces its first interpreter on the process's stderr, and has no switch for that."""
+    stderr = os.dup(2)
+    with open(os.devnull, "w") as sink:  # noqa: PTH123
+        os.dup2(sink.fileno(), 2)
+    try:
+        return load()
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+
+
+@cache
+def networks() -> tuple[_Network, _Network]:
+    """The detector, and the landmark model without its segmentation mask, which is 40% of its work."""
+    detector = asset_path("pose detector").read_bytes()
+    landmarks = without_output(asset_path("pose landmarks").read_bytes(), b"Identity_2")
+    return _silently(lambda: _Network(detector)), _Network(landmarks)
+
+
+def propose(picture: Picture, region: Region) -> list[Region]:
+    """Squares around what may be people inside `region`, likeliest first."""
+    image = np.empty((_DETECTOR_SIDE, _DETECTOR_SIDE, 3), np.float32)
+    crop(picture, region, image)
+    boxes, logits = networks()[0](2 * image - 1)
+    likely = np.flatnonzero(logits[:, 0] > -0.8)
+    scores = _sigmoid(logits[likely, 0])
+    boxes = boxes[likely].reshape(-1, 6, 2) / _DETECTOR_SIDE
+    face_sizes, points = boxes[:, 1].max(axis=1), boxes[:, [0, 2, 3]] + _ANCHORS[likely, None]
+    found = []
+    while scores.any():
+        best = scores.argmax()
+        same_face = scores * (
+            np.abs(points[:, 0] - points[best, 0]).max(axis=1) <= 0.6 * abs(face_sizes[best])
+        )
+        found.append(Region.around(*region.to_picture(np.average(points[:, 1:], axis=0, weights=same_face))))
+        scores = scores - same_face
+    return found
+
+
+def place(picture: Picture, region: Region) -> Pose | None:
+    """The body in `region`, if there is one."""
+    image = np.empty((_LANDMARK_SIDE, _LANDMARK_SIDE, 3), np.float32)
+    crop(picture, region, image)
+    landmarks, presence, heatmap, world = networks()[1](image)
+    if presence[0] < 0.5:
+        return None
+    landmarks, world = landmarks.reshape(39, 5)[:35], world.reshape(39, 3)[:33]
+    points = _sharpen(landmarks[:, :2] / _LANDMARK_SIDE, heatmap)
+    world[:, :2] = world[:, :2] @ region.turn.T
+    pixels = region.to_picture(points)
+    inside = ((pixels >= 0) & (pixels <= picture.size)).all(axis=1)
+    looks = appearance(image, points, inside)
+    return Pose(
+        picture.time, pixels.astype(np.float32), world, _sigmoid(landmarks[:33, 3]), looks, presence[0]
+    )
+
+
+def _sharpen(points: Array, heatmap: Array) -> Array:
+    """Move each point to the centre of its heat map's 7×7 neighbourhood, where that is confident."""
+    cells = np.floor(points * _HEATMAP_SIDE).astype(int)[:, :, None] + np.arange(-3, 4)
+    inside = (cells >= 0) & (cells < _HEATMAP_SIDE)
+    columns, rows = cells.clip(0, _HEATMAP_SIDE - 1).swapaxes(0, 1)
+    heat = _sigmoid(heatmap[rows[:, :, None], columns[:, None, :], np.arange(len(points))[:, None, None]])
+    heat *= inside[:, 1, :, None] & inside[:, 0, None, :]
+    centres = np.column_stack(
+        [(heat.sum(axis=1) * columns).sum(axis=1), (heat.sum(axis=2) * rows).sum(axis=1)]
+    )
+    centres /= _HEATMAP_SIDE * np.maximum(heat.sum(axis=(1, 2)), 1e-9)[:, None]
+    return np.where((heat.max(axis=(1, 2)) >= 0.5)[:, None], centres, points)
