@@ -1,12 +1,14 @@
 """A moving body."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from sinewy.core.errors import SinewyError
+from sinewy.core.signal import Signal
 from sinewy.core.skeleton import BODY, Skeleton
+from sinewy.core.sketch import draw_poses
 from sinewy.core.summary import extend
 from sinewy.core.timeline import Timeline
 from sinewy.core.types import Array, Summary
@@ -69,6 +71,18 @@ class Motion(Timeline):
             confidence=None if self.confidence is None else self.confidence[which],
             pixels=None if self.pixels is None else self.pixels[which],
         )
+
+    def as_signal(self) -> Signal:
+        """The positions as channels named `<joint>_x`, `<joint>_y` and, in 3D, `<joint>_z`."""
+        names = tuple(f"{joint}_{axis}" for joint in self.skeleton.joints for axis in "xyz"[: self.dims])
+        return Signal(self.time, self.positions.reshape(len(self), -1), names, (self.unit,) * len(names))
+
+    def to_dataframe(self) -> Any:
+        """A pandas table with a `time` column, then `<joint>_x` and so on."""
+        return self.as_signal().to_dataframe()
+
+    def _repr_svg_(self) -> str:
+        return draw_poses(self.time, self.y_up, self.skeleton)
 
     def noting(self, **more: object) -> Self:
         """The same motion with more in its summary."""

@@ -1,8 +1,12 @@
 """Named channels over time."""
 
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
 
 from sinewy.core.errors import SinewyError
+from sinewy.core.sketch import draw_channels
 from sinewy.core.timeline import Timeline
 from sinewy.core.types import Array, Summary
 
@@ -37,6 +41,15 @@ class Signal(Timeline):
         units = tuple(self.units[column] for column in columns) if self.units else ()
         chosen = tuple(self.names[column] for column in columns)
         return Signal(self.time, self.values[:, columns], chosen, units, self.summary)
+
+    def to_dataframe(self) -> Any:
+        """A pandas table with a `time` column, then the channels."""
+        import pandas as pd
+
+        return pd.DataFrame(np.column_stack([self.time, self.values]), columns=["time", *self.names])
+
+    def _repr_svg_(self) -> str:
+        return draw_channels(self.time, self.values, self.names, self.units)
 
     def _column(self, name: str) -> int:
         if name in self.names:

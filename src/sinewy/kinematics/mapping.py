@@ -1,7 +1,7 @@
 """From any skeleton's joint names to the BODY skeleton."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,12 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
+from sinewy.kinematics.markers import joint_centres
+
+JointMap = Mapping[str, Sequence[str]]
+_ANIMAL = re.compile(
+    r"(?i)(?<![a-z])(?:tail(?!bone)|(?:fore|hind|front)?paw|snout|hoof|whisker|wing|beak|withers)"
+)
 
 # Best name first, and a source joint serves once. Rigs name a joint after the bone that starts
 # there, so "LeftArm" outranks "LeftShoulder" (their collar bone), and "foot" is the ankle unless
@@ -27,14 +33,14 @@ _SYNONYMS = {
 }
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     """A name without its rig's or subject's prefix, case and punctuation."""
     return re.sub(r"^(mixamorig\d*|bip\d+|ccbase)", "", re.sub(r"[\W_]", "", name.rsplit(":", 1)[-1].lower()))
 
 
 def body_sources(names: Sequence[str]) -> dict[str, list[int]]:
     """For each BODY joint that `names` can give, the indices whose mean it is."""
-    free = {_plain(name): index for index, name in reversed(list(enumerate(names)))}
+    free = {plain_name(name): index for index, name in reversed(list(enumerate(names)))}
 
     def take(*spellings: str) -> list[int]:
         return next(([free.pop(spelling)] for spelling in spellings if spelling in free), [])
@@ -66,17 +72,55 @@ def gather(values: Array, sources: dict[str, list[int]]) -> Array:
     return result
 
 
-def to_body(motion: Motion) -> Motion:
-    """The motion on the BODY skeleton, matched by name. Joints that it lacks are NaN."""
-    if motion.skeleton.joints == BODY.joints:
+def to_body(motion: Motion, joint_map: JointMap | None = None) -> Motion:
+    """The motion on the BODY skeleton. Joints that it lacks are NaN.
+
+    Joints are matched by name, and the centres of a laboratory's markers are worked out. `joint_map`
+    comes before both: it gives, for some BODY joints, the names of the points whose mean they are.
+    """
+    names = motion.skeleton.joints
+    if names == BODY.joints and not joint_map:
         return replace(motion, skeleton=BODY)
-    sources = body_sources(motion.skeleton.joints)
-    if not sources:
-        raise SinewyError(f"no joint of a person is named among {', '.join(motion.skeleton.joints[:8])}")
-    return replace(
-        motion,
-        skeleton=BODY,
-        positions=gather(motion.positions, sources),
-        confidence=None if motion.confidence is None else np.nan_to_num(gather(motion.confidence, sources)),
-        pixels=None if motion.pixels is None else gather(motion.pixels, sources),
+    plain = [plain_name(name) for name in names]
+    centres = joint_centres(dict(zip(plain, motion.positions.swapaxes(0, 1), strict=True)))
+    sources = ({} if centres else body_sources(names)) | _mapped(names, joint_map or {})
+    animal = [name for name in names if _ANIMAL.search(name)]
+    if animal and not joint_map:
+        raise SinewyError(
+            f"this is not a person: it has {', '.join(animal[:3])}, and lacks {_lacking(sources)}"
+        )
+    if not joint_map and sum(joint[-2] == "_" for joint in (*centres, *sources)) < 2:
+        raise SinewyError(
+            f"a person's {_lacking(sources)} are not named among {', '.join(names[:8])}"
+            f"{', ...' * (len(names) > 8)}; name them with --map"
+        )
+
+    positions = gather(motion.positions, sources)
+    for joint in centres.keys() - sources.keys():
+        positions[:, BODY.joints.index(joint)] = centres[joint]
+    for joint, pair in (("pelvis", ("hip_l", "hip_r")), ("neck", ("shoulder_l", "shoulder_r"))):
+        if joint not in (joint_map or {}) and {*pair} <= {*centres, *sources}:
+            positions[:, BODY.joints.index(joint)] = positions[:, BODY.index(*pair)].mean(axis=1)
+    confidence = (
+        None if motion.confidence is None or centres else np.nan_to_num(gather(motion.confidence, sources))
     )
+    pixels = None if motion.pixels is None else gather(motion.pixels, sources)
+    return replace(motion, skeleton=BODY, positions=positions, confidence=confidence, pixels=pixels)
+
+
+def _lacking(sources: dict[str, list[int]]) -> str:
+    parts = [part for part in _SYNONYMS if not {f"{part}_l", f"{part}_r"} & sources.keys()]
+    return "left and right " + ", ".join(parts[:6])
+
+
+def _mapped(names: Sequence[str], joint_map: JointMap) -> dict[str, list[int]]:
+    known = {plain_name(name): index for index, name in enumerate(names)}
+    for joint, points in joint_map.items():
+        if joint not in BODY.joints:
+            raise SinewyError(f"--map names the joint {joint!r}; the joints are {', '.join(BODY.joints)}")
+        if unknown := [point for point in points if plain_name(point) not in known]:
+            raise SinewyError(f"--map names {unknown[0]!r}, which is not among {', '.join(names[:80])}")
+    return {
+        joint: [names.index(point) if point in names else known[plain_name(point)] for point in points]
+        for joint, points in joint_map.items()
+    }

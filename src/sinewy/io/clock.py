@@ -1,0 +1,188 @@
+"""Seconds for each row of a table, from whatever it has for a clock."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.timeline import usual_step
+from sinewy.core.types import Array
+from sinewy.io.sheet import Sheet
+
+RESTART_GAP = 1.0
+"""Seconds put where a clock starts again, so that nothing is filtered or filled across the join."""
+
+_SECONDS = {
+    "(?:s|secs?|seconds?)": 1.0,
+    "(?:ms|msec|millis|milliseconds?)": 1e-3,
+    "(?:[uµμ\ufffd]s|usec|micros|microseconds?)": 1e-6,
+    "(?:ns|nanos|nanoseconds?)": 1e-9,
+    "(?:min|minutes?)": 60.0,
+}
+_ANY_UNIT = "|".join(_SECONDS)
+_TIME = re.compile(
+    rf"(?:t|times?|timestamps?|elapsed(?:time)?|zeit|temps|tiempo|tempo|tijd|x(?=s))(?:in)?({_ANY_UNIT})?"
+)
+_UNIT_ALONE = re.compile(r"(seconds|ms|millis|milliseconds|micros|microseconds)")
+_FRAME = re.compile(r"(?:frames?|samples?)(?:index|idx|number|num|nr|no|id)?|nseq")
+
+
+class NoClockError(SinewyError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} has no time column or rate; give its frames a second with --rate")
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Increasing `time` in seconds for the table's `rows`; `columns` are those that only count time.
+
+    A recording's own seconds are kept. Dates and times of day count from 0, and a date gives `started`,
+    in seconds since 1970.
+    """
+
+    time: Array
+    rows: Array | slice
+    columns: list[int]
+    notes: list[str]
+    started: float | None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w\ufffd]|_", "", name.casefold())
+
+
+def time_rows(sheet: Sheet, rate: float | None, stated_rate: float | None = None) -> Timing:
+    """The user's `rate` overrides the table's clock; a `stated_rate` serves where it has none."""
+    notes: list[str] = []
+    started = None
+    named = {
+        i: _plain(sheet.names[i] + sheet.units[i] * (sheet.names[i].lower() == "x")) for i in sheet.numeric
+    }
+    timers = {
+        i: m[1] for i, name in named.items() if (m := _TIME.fullmatch(name) or _UNIT_ALONE.fullmatch(name))
+    }
+    # A muscle may be called TS, too.
+    timers = {
+        i: unit for i, unit in timers.items() if named[i][:4] == "time" or _runs_one_way(sheet.columns[i])
+    }
+    # A device's own timer comes before the time at which its lines arrived.
+    timers |= {i: None for i in named if sheet.units[i] == "clock" and i not in timers}
+    counters = [i for i, name in named.items() if _FRAME.fullmatch(name)]
+    usable = [i for i in (*timers, *counters) if _advances(sheet.columns[i])]
+    if not rate and usable and usable[0] in timers:
+        raw, unit = sheet.columns[usable[0]], sheet.units[usable[0]] or timers[usable[0]] or ""
+        ticks = _unwrap(raw, unit == "clock", notes)
+        tick, origin = _seconds_per_tick(ticks, unit, sheet.file, notes), float(np.nanmin(ticks))
+        dated = 1e9 < origin * tick < 1e10
+        seconds = np.round((ticks - origin) * tick, 6) if dated or unit == "clock" else ticks * tick
+        started = origin * tick if dated else None
+    elif not (rate := rate or stated_rate):
+        raise NoClockError(sheet.file)
+    elif counted := [i for i in usable if i in counters]:
+        frames = _unwrap(sheet.columns[counted[0]], False, [])
+        seconds = (frames - np.nanmin(frames)) / rate
+    else:
+        seconds = np.arange(len(sheet.columns[0])) / rate
+    rows, time = in_order(seconds, notes)
+    return Timing(time, rows, [*timers, *counters], notes, started)
+
+
+def _advances(column: Array) -> bool:
+    known = column[np.isfinite(column)]
+    return bool(len(known) == len(column) == 1 or (len(known) > 1 and np.ptp(known) > 0))
+
+
+def _runs_one_way(column: Array) -> bool:
+    signs = np.nan_to_num(np.sign(np.diff(column[:1000])))
+    return bool(abs(signs.sum()) >= 0.7 * np.abs(signs).sum())
+
+
+def _unwrap(ticks: Array, clock: bool, notes: list[str]) -> Array:
+    """Undo the falls of a counter that overflows, or of a clock that passes the hour or midnight."""
+    known = np.flatnonzero(np.isfinite(ticks))
+    steps = np.diff(ticks[known])
+    if not (steps < 0).any() or not (steps > 0).any() or (not clock and (steps % 1).any()):
+        return ticks
+    slack, span = 4 * np.median(steps[steps > 0]), np.ptp(ticks[known])
+    periods = (3600, 43200, 86400) if clock else (2**bits for bits in (4, 8, 10, 12, 15, 16, 24, 31, 32))
+    period = next((period for period in periods if period > span), np.inf)
+    wraps = (steps < -period / 2) & (steps + period <= max(slack, 0.01 * period))
+    if not wraps.any():
+        return ticks
+    notes.append(f"The clock wraps round at {period:,}; it was continued.")
+    unwrapped = ticks.copy()
+    unwrapped[known[1:]] += period * np.cumsum(wraps)
+    return unwrapped
+
+
+def _seconds_per_tick(ticks: Array, unit: str, name: str, notes: list[str]) -> float:
+    for spelling, seconds in _SECONDS.items():
+        if re.fullmatch(spelling, unit.lower()):
+            return seconds
+    steps = np.abs(np.diff(ticks[np.isfinite(ticks)]))
+    if unit == "clock" or not steps.any():
+        return 1.0
+    step = np.median(steps[steps > 0]) * np.mean(steps > 0)
+    if step < 0.4 or (step < 2 and len(ticks) < 1000 and (step != 1 or len(ticks) < 20)):
+        return 1.0
+    if step < 2:
+        raise SinewyError(
+            f"{name}: time goes up by {step:.3g} a row, which may be seconds, milliseconds or a count; "
+            "name the column time_s or time_ms, or give --rate"
+        )
+    word, seconds = ("milli", 1e-3) if step <= 400 else ("micro", 1e-6) if step <= 4e5 else ("nano", 1e-9)
+    notes.append(f"Time goes up by {step:.6g} a row, and was read as {word}seconds.")
+    return seconds
+
+
+def in_order(seconds: Array, notes: list[str]) -> tuple[Array | slice, Array]:
+    """An order for the rows, and increasing times for them, from timestamps with any usual fault."""
+    if np.isfinite(seconds[0]) and (np.diff(seconds) > 0).all():
+        return slice(None), seconds
+    rows = np.arange(len(seconds))
+    if np.sum(np.diff(seconds) < 0) > 4 * np.sum(np.diff(seconds) > 0):
+        rows = rows[::-1]
+        notes.append("The rows run backward in time, and were reversed.")
+    known = np.flatnonzero(np.isfinite(seconds[rows]))
+    time = seconds[rows][known]
+    steps = np.diff(time)
+    if not (steps > 0).any():
+        raise SinewyError("the timestamps never advance; give the frames a second with --rate")
+    near = 8 * np.median(steps[steps > 0])
+
+    wild = np.r_[False, (np.abs(steps[:-1]) > near) & (np.abs(time[2:] - time[:-2]) <= near), False]
+    known, time = known[~wild], time[~wild]
+    steps = np.diff(time)
+    if (restarts := steps < -near).any():
+        if 10 * restarts.sum() > len(time):
+            raise SinewyError("the timestamps jump to and fro; sort the rows, or give --rate to ignore them")
+        time = time + np.r_[0, np.cumsum(np.where(restarts, RESTART_GAP - steps, 0))]
+        notes.append(
+            f"The clock starts again {restarts.sum()} times; each part follows after {RESTART_GAP:g} s."
+        )
+    if (np.diff(time) < 0).any():
+        order = np.argsort(time, kind="stable")
+        rows[known], time = rows[known][order], time[order]
+        notes.append("Some rows were out of order, and were sorted by time.")
+    fresh = np.diff(time, prepend=-np.inf) > 0
+    if fresh.sum() < len(rows):
+        notes.append(
+            f"{len(rows) - fresh.sum()} rows repeat a timestamp or lack one, and were spaced evenly."
+        )
+    return rows, _spread(known[fresh], time[fresh], len(rows))
+
+
+def _spread(anchors: Array, time: Array, count: int) -> Array:
+    """Times for `count` rows, of which only the `anchors` have one. A pause in the clock stays a pause."""
+    if len(anchors) < 2:
+        raise SinewyError("the timestamps never advance; give the frames a second with --rate")
+    sizes, steps = np.diff(anchors), np.diff(time)
+    ticking = steps / sizes <= 4 * np.median(steps / sizes)
+    ticking &= (steps <= 4 * usual_step(time)) | (steps / sizes <= 1.5 * np.median(steps / sizes))
+    usual = steps[ticking].sum() / sizes[ticking].sum()
+    own = np.where(ticking, steps / sizes, np.minimum(usual, steps / sizes))
+    own[0] = min(own[0], usual) if sizes[0] > 1 else own[0]
+    rows = np.arange(count)
+    tick = np.maximum(np.searchsorted(anchors, rows, side="right") - 1, 0)
+    return np.asarray(time[tick] + (rows - anchors[tick]) * np.r_[own, usual][tick])

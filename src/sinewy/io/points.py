@@ -1,0 +1,218 @@
+"""Points as a file gives them, and their way to a Motion: one person, in metres with Y up, or in pixels."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.motion import Motion
+from sinewy.core.reading import METRES, Reading
+from sinewy.core.skeleton import BODY, Skeleton
+from sinewy.core.types import Array
+from sinewy.io import limits
+from sinewy.kinematics.geometry import dot, finite_median, stature, unit
+from sinewy.kinematics.mapping import JointMap, to_body
+
+USUAL_HEIGHT = 1.7
+# Each turns the named axis upward, and keeps the axes right-handed.
+_TURNS = {
+    "y": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    "-y": [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    "z": [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+    "-z": [[1, 0, 0], [0, 0, -1], [0, 1, 0]],
+    "x": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
+    "-x": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
+}
+
+
+@dataclass(frozen=True)
+class Points:
+    """(frames, points, 2 or 3) positions in a file's own axes. `unit` and `up` are what it claims."""
+
+    format: str
+    time: Array
+    positions: Array
+    names: Sequence[str]
+    unit: str | None = None
+    up: str | None = None
+    confidence: Array | None = None
+    notes: list[str] = field(default_factory=list)
+    person_chosen: bool = False
+
+
+def joint_map(reading: Reading) -> JointMap:
+    """`knee_l=LKNE+LKNM,...`, or a file with one such entry on each line."""
+    text = reading.map or ""
+    if text and "=" not in text:
+        limits.check_file(Path(text), limits.LINE_BYTES)
+        text = re.sub("#.*", "", Path(text).read_text("utf-8-sig", errors="replace"))
+    entries = [entry.partition("=") for entry in re.split(r"[,;\n]", text) if entry.strip()]
+    if broken := [joint for joint, _, points in entries if not points.strip()]:
+        raise SinewyError(f"--map has {broken[0].strip()[:40]!r}, not joint=MARKER or joint=MARKER+MARKER")
+    return {joint.strip().lower(): [p.strip() for p in points.split("+")] for joint, _, points in entries}
+
+
+def check_size(frames: float, points: int, name: str) -> None:
+    limits.within(limits.FRAMES, frames, "frames", name)
+    limits.within(limits.POINTS, points, "points", name)
+    limits.within(limits.VALUES, frames * points * 3, "values", name)
+
+
+def nth_person(places: Sequence[float], prominence: Sequence[float], person: int | None, name: str) -> int:
+    """The index of the Nth from the left, or else of the most prominent."""
+    if person and person > len(places):
+        raise SinewyError(f"--person {person}, but {name} shows {len(places)}")
+    return int(np.argsort(places)[person - 1] if person else np.argmax(prominence))
+
+
+def as_motion(points: Points, name: str, reading: Reading) -> Motion:
+    check_size(*points.positions.shape[:2], name)
+    limits.within(limits.MOTION_SECONDS, np.ptp(points.time) if len(points.time) else 0, "seconds", name)
+    points = _one_person(_with_gaps(points, name), name, reading)
+    names = tuple(points.names)
+    skeleton = BODY if names == BODY.joints else Skeleton(points.format, names)
+    motion = Motion(points.time, points.positions, skeleton, confidence=points.confidence)
+    sample = motion.frames(slice(None, None, max(len(motion) // 200, 1)))
+    body = np.full((1, len(BODY.joints), motion.dims), np.nan)
+    with suppress(SinewyError):  # Points that are not a person can still be converted.
+        body = to_body(sample, joint_map(reading)).positions
+
+    notes, stated = list(points.notes), (points.unit or "").lower() or None
+    given, up = reading.unit and reading.unit.lower(), (reading.up or "").lower().lstrip("+") or points.up
+    size, rising = stature(body), _long_axis(body)
+    flat = motion.dims == 2 or not np.nan_to_num(motion.positions[..., 2]).any()
+    if not (given or stated) and rising == "-y" and _normalised(sample.positions, body):
+        if not reading.picture:
+            raise SinewyError(
+                f"{name} runs from 0 to 1 across a picture; give its size, as --picture 1920x1080"
+            )
+        motion = replace(
+            motion, positions=motion.positions[..., :2] * np.array(reading.picture.split("x"), float)
+        )
+        given = "px"
+    elif flat and not given and stated != "px" and not 0.5 < size * METRES.get(stated or "m", 1) < 2.6:
+        if np.isfinite(size) or not stated:
+            notes += [f"The file says {stated}, but is flat and not a person's size: read as pixels."] * bool(
+                stated
+            )
+            given = "px"
+    if (given or stated) == "px":
+        flip = -1 if up == "y" else 1
+        motion = replace(motion, positions=motion.positions[..., :2] * [1, flip], unit="px")
+        return motion.noting(source={"format": points.format, "unit": "px"}, notes=notes)
+
+    found, metres = (given, METRES[given]) if given else _unit(size, stated, sample.positions, notes)
+    if flat and np.isfinite(size):
+        up = up or ("-y" if rising == "-y" else "y")
+        positions = motion.positions[..., :2] * [metres, -metres if up == "-y" else metres]
+    else:
+        up = up or _up(rising, body * metres, names == BODY.joints, name)
+        turn = np.array(_TURNS[up], float)[: motion.dims, : motion.dims] * metres
+        if motion.dims == 3 and _left_handed(body):
+            turn[0] *= -1
+            notes.append("The feet point backward, so the axes are left-handed; X was reversed.")
+        positions = motion.positions @ turn.T
+    source = {"format": points.format, "unit": found, "up": up}
+    return replace(motion, positions=positions).noting(source=source, notes=notes)
+
+
+def _with_gaps(points: Points, name: str) -> Points:
+    """A point that is all zeros was not seen, unless it is the origin that the others are measured from."""
+    positions = np.asarray(points.positions, float)
+    x, y, z = positions[..., 0], positions[..., 1], positions[..., -1]
+    zero = (x == 0) & (y == 0) & (z == 0)
+    for index in np.flatnonzero(zero.all(axis=0)):
+        zero[:, index] = not re.search(r"(?i)pelvis|hips|mid_?hip|root|^ij$", points.names[index])
+    # Some systems write 9999999 for a hidden marker.
+    hidden = zero | ~(np.abs(x) + np.abs(y) + np.abs(z) < 9e6)
+    if hidden.all():
+        raise SinewyError(f"{name} has no position in any frame")
+    return replace(
+        points, positions=np.where(hidden[..., None], np.nan, positions) if hidden.any() else positions
+    )
+
+
+def _one_person(points: Points, name: str, reading: Reading) -> Points:
+    """Labels such as `Ann:LASI` and `Bob:LASI` belong to two people; a prop's few markers are nobody."""
+    subjects: dict[str, list[int]] = {}
+    for index, label in enumerate(points.names):
+        subjects.setdefault(label.rpartition(":")[0], []).append(index)
+    most = max(len(indices) for subject, indices in subjects.items() if subject or len(subjects) == 1)
+    people = [indices for subject, indices in subjects.items() if subject and 2 * len(indices) > most]
+    if len(people) < 2:
+        nth_person([0], [0], None if points.person_chosen else reading.person, name)
+        return points
+    places = [finite_median(points.positions[:, indices, 0]) for indices in people]
+    seen = [np.isfinite(points.positions[:, indices]).sum() for indices in people]
+    own = people[nth_person(places, seen, reading.person, name)]
+    subject = points.names[own[0]].rpartition(":")[0]
+    return replace(
+        points,
+        positions=points.positions[:, own],
+        names=[points.names[index] for index in own],
+        confidence=None if points.confidence is None else points.confidence[:, own],
+        notes=[*points.notes, f"{len(people)} people are in the file; {subject} was read (see --person)."],
+    )
+
+
+def _normalised(positions: Array, body: Array) -> bool:
+    across = positions[..., :2][np.isfinite(positions[..., :2])]
+    return bool(np.mean(np.abs(across - 0.5) < 1) > 0.95 and finite_median(body[:, 0, 1]) > 0.1)
+
+
+def _unit(size: float, stated: str | None, positions: Array, notes: list[str]) -> tuple[str, float]:
+    """The unit, and the metres in it, in which a body of this `size` is a person's."""
+    if stated in METRES and not (size * METRES[stated] < 0.4 or size * METRES[stated] > 2.8):
+        return stated, METRES[stated]
+    if np.isnan(size):
+        span = finite_median(np.fmax.reduce(positions, axis=1) - np.fmin.reduce(positions, axis=1))
+        found = "mm" if span > 10 else "m"
+        notes.append(f"The file names no unit, and no body gives its size: read as {found} (see --unit).")
+        return found, METRES[found]
+    for found in ("m", "cm", "mm"):
+        if 0.9 < size * METRES[found] < 2.4:
+            notes += [f"The file says {stated}, but the body's size shows that it is in {found}."] * bool(
+                stated
+            )
+            return found, METRES[found]
+    notes.append(
+        f"The file is in no known unit, so the person is taken as {USUAL_HEIGHT} m tall (see --height)."
+    )
+    return "its own", USUAL_HEIGHT / max(size, 1e-9)
+
+
+def _long_axis(body: Array) -> str | None:
+    """The axis that the body mostly points along, from feet to head."""
+    spans = [("ankle_l", "hip_l"), ("ankle_r", "hip_r"), ("knee_l", "hip_l"), ("pelvis", "neck")]
+    low, high = np.array([BODY.index(*span) for span in spans]).T
+    total = np.nansum(body[:, high] - body[:, low], axis=(0, 1))
+    axis = int(np.abs(total).argmax())
+    return "-" * bool(total[axis] < 0) + "xyz"[axis] if total.any() else None
+
+
+def _up(rising: str | None, body: Array, ours: bool, name: str) -> str:
+    """People mostly stand, but may lie or hang, so a floor at 0 is heard too."""
+    if rising is None:
+        return "y"
+    lowest = np.fmin.reduce(body, axis=1)
+    floors = [axis for axis, index in (("y", 1), ("z", 2)) if -0.04 < finite_median(lowest[:, index]) < 0.16]
+    if ours and "y" in (rising, *floors):
+        return "y"
+    if rising in floors or (rising in ("y", "-y", "z") and not floors):
+        return rising
+    if len(floors) == 1 and rising not in ("y", "z"):
+        return floors[0]
+    raise SinewyError(f"{name}: the body lies along {rising}, so it is unclear which way is up; give --up")
+
+
+def _left_handed(body: Array) -> bool:
+    left, right, ankles, toes = (
+        body[:, BODY.index(*joints)].mean(axis=1)
+        for joints in (["hip_l"], ["hip_r"], ["ankle_l", "ankle_r"], ["toe_l", "toe_r"])
+    )
+    forward = unit(np.cross(left - right, (left + right) / 2 - ankles))
+    return finite_median(dot(unit(toes - ankles), forward)) < -0.4

@@ -1,0 +1,59 @@
+"""What a serial monitor adds to a table: `12:01:02.345 -> ` before each line, and `flex:512` labels."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+_STAMP = re.compile(r"^\[?(\d\d:\d\d:\d\d[.:]\d+)(?:\] *| *-?> *)", re.MULTILINE)
+_LABELLED = re.compile(
+    r"(?<![^\s,;|>{\"])([A-Za-z_][\w]{0,30}(?: \w{1,20})?)\"? ?[:=] *(-?\d+\.?\d*|nan)(?![:\d])"
+)
+
+
+def plain_table(head: list[str]) -> Callable[[str], str] | None:
+    """If these first lines are from such a log, the function that makes CSV of its whole text."""
+    tail = [line[:2000] for line in head if line.strip()][-12:]
+    labels = Counter(tuple(name for name, _ in _LABELLED.findall(line)) for line in tail)
+    stamped = 2 * sum(bool(_STAMP.match(line)) for line in tail) > len(tail)
+    if tail and re.search(r"[:=]", tail[-1] + tail[len(tail) // 2]) and 2 * labels[()] < len(tail):
+        names = list(dict.fromkeys(name for found, n in labels.most_common() if n > 1 for name in found))
+        if names:
+            return lambda text: _from_labels(text, names, stamped)
+    return _from_stamps if stamped else None
+
+
+def parse_line(line: str) -> tuple[tuple[str, ...], list[float]]:
+    """The labels, if any, and the numbers in one line. A message has no numbers."""
+    line = _STAMP.sub("", line.strip())
+    labelled = _LABELLED.findall(line)
+    try:
+        values = [value for _, value in labelled] or re.findall(r"[^\s,;|]+", line)
+        return tuple(name for name, _ in labelled), list(map(float, values))
+    except ValueError:
+        return (), []
+
+
+def _from_labels(text: str, names: list[str], stamped: bool) -> str:
+    """A row ends where a label comes again, so readings may share a line or have one each."""
+    rows: list[dict[str, str]] = [{}]
+    # What follows the last line end may stop inside a number.
+    for line in text.split("\n")[:-1]:
+        found = {name: value for name, value in _LABELLED.findall(line) if name in names}
+        if found.keys() & rows[-1].keys():
+            rows.append({})
+        if found and (stamp := _STAMP.match(line)):
+            rows[-1].setdefault("clock", stamp[1])
+        rows[-1].update(found)
+    columns = ["clock"] * stamped + names
+    lines = [columns, *([row.get(name, "nan") for name in columns] for row in rows)]
+    return "".join(",".join(line) + "\n" for line in lines)
+
+
+def _from_stamps(text: str) -> str:
+    body = _STAMP.sub("", text[-5000:])
+    separator = next((mark for mark in "\t;," if 2 * body.count(mark) > body.count("\n")), " ")
+    # A line of words keeps no time, so that it can be the header.
+    return _STAMP.sub(
+        lambda stamp: ("clock" if text[stamp.end() : stamp.end() + 1].isalpha() else stamp[1]) + separator,
+        text,
+    )
