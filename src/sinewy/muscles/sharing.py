@@ -39,6 +39,7 @@ _SHOULDER = {
 }
 _BICEPS, _TRICEPS = 22, 24
 _BACK_EXTENSORS, _ABDOMINALS, _SIDE_BENDERS = 190, 90, 130
+_STEPS = np.array([1, 0.5, 0.2, 0.05, 0.01])
 _RESERVE = 4.0  # N m from muscles that are not modelled, at the cost of a demand of 1
 
 
@@ -48,12 +49,21 @@ def least_effort(leverage: Array, moments: Array) -> Array:
     `leverage` is (frames, muscles, axes). Muscles only pull, so Newton's method runs on the dual.
     """
     reserve = _RESERVE**2 * np.eye(moments.shape[1])
-    pulling = np.ones(leverage.shape[:2], bool)
-    for _ in range(6):
-        active = leverage * pulling[..., None]
-        prices = np.linalg.solve(active.swapaxes(1, 2) @ active + reserve, moments[..., None])
-        demands = (leverage @ prices)[..., 0]
-        pulling = demands > 0
+    prices = np.zeros_like(moments)
+    demands = np.zeros(leverage.shape[:2])
+    unsettled = np.arange(len(moments))
+    for _ in range(12):
+        own, wanted = leverage[unsettled], moments[unsettled]
+        active = own * (demands[unsettled] >= 0)[..., None]
+        aim = np.linalg.solve(active.swapaxes(1, 2) @ active + reserve, wanted[..., None])[..., 0]
+        # Full steps can cycle, so each frame takes the best of a few.
+        tried = prices[unsettled, None] + _STEPS[:, None] * (aim - prices[unsettled])[:, None]
+        pulls = tried @ own.swapaxes(1, 2)
+        cost = dot(pulls, np.maximum(pulls, 0)) + dot(tried, _RESERVE**2 * tried - 2 * wanted[:, None])
+        rows, best = np.arange(len(cost)), cost.argmin(axis=1)
+        settled = ((pulls[:, 0] >= 0) == (demands[unsettled] >= 0)).all(axis=1)
+        prices[unsettled], demands[unsettled] = tried[rows, best], pulls[rows, best]
+        unsettled = unsettled[~settled]
     return np.asarray(np.maximum(demands, 0))
 
 
@@ -129,18 +139,20 @@ def arm_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
     about = np.cross(upper[:, None], toward @ axes)
     about /= np.hypot(length(about), 0.2)[..., None]
     leverage = about * np.array([strength for _, strength in _SHOULDER.values()])[:, None]
+    pull = -dot(loading.forces[f"elbow_{side}"], fore)
+    # A straight arm under a weight hangs plumb, or locks, whatever small angle is read from it.
+    locked = np.abs(pull) * ramp(np.degrees(flexion), 35, 15)
     shoulder = loading.moments[f"shoulder_{side}"]
     shoulder = shoulder - upper * dot(shoulder, upper)[:, None]
-    shoulder = unit(shoulder) * _beyond(length(shoulder), 1.0)[:, None]
+    shoulder = unit(shoulder) * _beyond(length(shoulder), 1 + 0.08 * locked * (pull > 0))[:, None]
     shortening = dot(about, np.cross(upper, rate_of(upper, rate))[:, None])
     demand = dict(zip(_SHOULDER, (least_effort(leverage, shoulder) * _at_speed(shortening)).T, strict=True))
 
     # Hands that pull or push also press sideways on what they hold, which loads a bent elbow.
-    pull = -dot(loading.forces[f"elbow_{side}"], fore)
     elbow = dot(loading.moments[f"elbow_{side}"], elbow_axis) + 0.06 * pull * np.sin(flexion)
-    elbow = _beyond(elbow, 0.3 + 0.02 * np.abs(pull) * ramp(np.degrees(flexion), 25, 5))
+    elbow = _beyond(elbow, 0.3 + 0.08 * locked)
     bending = rate_of(flexion, rate)
-    biceps = np.maximum(elbow, 0) / _BICEPS * _at_speed(bending)
+    biceps = np.maximum(elbow, 0) / _BICEPS * _at_speed(bending) * (1 + 0.6 * ramp(np.degrees(flexion), 80, 140))
     triceps = np.maximum(-elbow, 0) / _TRICEPS * _at_speed(-bending)
     deltoids = np.hypot(
         np.hypot(demand["front deltoid"], demand["middle deltoid"]), 0.4 * demand["rear deltoid"]

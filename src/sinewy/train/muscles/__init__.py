@@ -1,1 +1,1 @@
-"""The muscle encoder: its teacher, data, training and evaluation."""
+"""The muscle encoder: its data, training and evaluation."""

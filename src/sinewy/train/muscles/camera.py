@@ -44,8 +44,11 @@ def _through_knots(knots: Array, frames: int, step: int) -> Array:
     return np.asarray(knots[:, before] * (1 - share) + knots[:, after] * share)
 
 
-def one_camera(clips: Array, random: np.random.Generator, severity: Array) -> Array:
-    """The clips as a pose tracker would give them. A clip's `severity` is 0 for none and 1 for usual."""
+def one_camera(clips: Array, random: np.random.Generator, severity: Array, view: Array | None = None) -> Array:
+    """The clips as a pose tracker would give them. A clip's `severity` is 0 for none and 1 for usual.
+
+    `view` is each camera's degrees round from the front; unless given, mostly the front or a side.
+    """
     count, frames, joints, _ = clips.shape
     amount = severity[:, None, None]
 
@@ -59,8 +62,8 @@ def one_camera(clips: Array, random: np.random.Generator, severity: Array) -> Ar
     root = np.nan_to_num(at["pelvis"])[:, :, None]
     hips, _, spine = trunk_lines(at)
     forward = facing(hips, spine)[:, :, None]
-    # People mostly face the camera, or stand side-on.
-    view = random.choice([0, 0, 90, -90, 45, -45, 180], count) + 20 * normal()
+    if view is None:
+        view = random.choice([0, 0, 90, -90, 45, -45, 180], count) + 20 * normal()
     depth = turn(forward[:, :1], UP, view[:, None, None])
     body = clips - root
 

@@ -20,6 +20,8 @@ from sinewy.train.muscles.camera import one_camera, partly_unseen, without_rise
 from sinewy.train.muscles.corpus import Take
 
 _STEP = round(physics.RATE / RATE)
+FIRST_LABEL = 2 / physics.RATE
+"""Seconds cut from a take's start, since accelerations are unknown at either end."""
 _HEAVY_LIFTS = ("hang", "row", "lying press")
 
 
@@ -68,8 +70,7 @@ def taught(take: Take, burden: Burden, speed: float = 1.0) -> Lesson:
     positions = at_usual_height(interpolate(time, take.motion.positions, at))
     support = take.support and Support(*(np.interp(at, time, share) for share in take.support))
     activation = physics.teach(positions, burden, support)
-    # Accelerations are unknown at either end.
-    kept = slice(2, -3, _STEP)
+    kept = slice(round(FIRST_LABEL * physics.RATE), -3, _STEP)
     return Lesson(
         take.name,
         positions[kept].astype(np.float32),
