@@ -1,0 +1,32 @@
+"""Sliding one recording along another."""
+
+import numpy as np
+
+from sinewy.core.types import Array
+
+
+def standardise(values: Array) -> Array:
+    """(frames, channels) with mean 0 and variance 1, and 0 where unknown."""
+    known = np.ma.masked_invalid(values)
+    return np.asarray(((known - known.mean(axis=0)) / known.std(axis=0)).filled(0))
+
+
+def sliding_correlation(channel: Array, others: Array) -> tuple[Array, Array]:
+    """Pearson's r of a (frames, 1) channel with each of (frames, n) others at each lag, and the overlaps.
+
+    Both are standardised. Row `k` has the channel's first frame on the others' frame `k + 1 - len(channel)`.
+    """
+    from scipy.signal import fftconvolve
+
+    lags = np.arange(1 - len(channel), len(others))
+    first, last = np.maximum(lags, 0), np.minimum(lags + len(channel), len(others))
+    count = (last - first)[:, None]
+
+    def moments(values: Array, shift: Array | int) -> tuple[Array, Array]:
+        sums = np.pad(np.cumsum([values, values**2], axis=1), ((0, 0), (1, 0), (0, 0)))
+        mean, square = (sums[:, last - shift] - sums[:, first - shift]) / count
+        return mean, np.sqrt(np.maximum(square - mean**2, 0.01))
+
+    (our_mean, our_spread), (their_mean, their_spread) = moments(channel, lags), moments(others, 0)
+    product = fftconvolve(others, channel[::-1], axes=0) / count
+    return (product - our_mean * their_mean) / (our_spread * their_spread), count[:, 0]
