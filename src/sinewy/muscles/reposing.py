@@ -1,0 +1,121 @@
+"""Changing a pose by a few handles, so that bones keep their length and planted feet stay put.
+
+The handles are the pelvis, the neck from the pelvis, the ankles from the pelvis and the wrists from
+the shoulders. Positions are (frames, BODY joints, 3) in metres.
+"""
+
+import numpy as np
+
+from sinewy.core.types import Array
+from sinewy.kinematics.geometry import UP, dot, frame, length, unit
+from sinewy.muscles.contact import ramp, rate_of, touching
+from sinewy.muscles.posture import Joints, by_name, facing, otherwise, trunk_lines
+
+HANDLES = ("pelvis", "neck", "ankle_l", "ankle_r", "wrist_l", "wrist_r")
+_LIMBS = tuple(
+    tuple(f"{joint}_{side}" for joint in limb)
+    for limb in (("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist"))
+    for side in "lr"
+)
+_UPPER_BODY = ("neck", "head", "nose", *_LIMBS[2], *_LIMBS[3])
+_TIGHTEST_FOLD = 0.33  # of a limb's length, between its ends: about 140 degrees of flexion
+
+
+def heading(positions: Array) -> Array:
+    """(frames, 3, 3) whose rows are the level left, the vertical and the level forward of the body."""
+    hips, _, spine = trunk_lines(by_name(positions))
+    return frame(np.cross(UP, otherwise(facing(hips, spine), np.array([0, 0, 1.0]))), UP)
+
+
+def handles(positions: Array) -> Array:
+    """(frames, HANDLES, 3)."""
+    at = by_name(positions)
+    origins = ("pelvis", "pelvis", "pelvis", "shoulder_l", "shoulder_r")
+    others = (at[handle] - at[origin] for handle, origin in zip(HANDLES[1:], origins, strict=True))
+    return np.stack([at["pelvis"], *others], axis=1)
+
+
+def planted(positions: Array, rate: float) -> Array:
+    """(frames, 4) from 0 to 1: the ankles and wrists that rest on something, at an even `rate`."""
+    at = by_name(positions)
+    # An unseen joint is put out of reach of the floor.
+    touch = touching({name: otherwise(point, 1e3 * UP) for name, point in at.items()}, rate)
+    floor = np.fmin(at["ankle_l"][:, 1], at["ankle_r"][:, 1])
+    feet = []
+    for side in "lr":
+        ankle = at[f"ankle_{side}"]
+        on_step = ramp(length(rate_of(ankle, rate)), 0.35, 0.2) * ramp(ankle[:, 1] - floor, 0.3, 0.2)
+        feet.append(np.maximum.reduce([2 * touch[f"ankle_{side}"], 2 * touch[f"toe_{side}"], on_step]))
+    legs_seen = np.isfinite(floor)
+    hands = [2 * touch[f"wrist_{side}"] * legs_seen for side in "lr"]
+    return np.asarray(np.clip(np.nan_to_num(np.column_stack([*feet, *hands])), 0, 1))
+
+
+def _swing(vectors: Array, start: Array, end: Array) -> Array:
+    """Vectors after the shortest rotation from one unit direction to another: two reflections."""
+    for normal in (start, unit(start + end)):
+        vectors = vectors - 2 * dot(vectors, normal)[:, None] * normal
+    return vectors
+
+
+def _reach(at: Joints, limb: tuple[str, ...]) -> tuple[Array, Array]:
+    """The least and most distance between a limb's ends; never narrower than what the person did."""
+    root, middle, end = (at[joint] for joint in limb)
+    whole, now = length(middle - root) + length(end - middle), length(end - root)
+    return np.minimum(now, _TIGHTEST_FOLD * whole), np.maximum(now, 0.997 * whole)
+
+
+def _bend_to(
+    at: Joints, limb: tuple[str, ...], root: Array, goal: Array, pointing: Array
+) -> tuple[Array, Array]:
+    """The middle and end of a limb moved to `root` and reaching for `goal`. A straight one bends `pointing`."""
+    upper, whole = at[limb[1]] - at[limb[0]], at[limb[2]] - at[limb[0]]
+    line, span = unit(goal - root), np.clip(length(goal - root), *_reach(at, limb))
+    along = (dot(upper, upper) - dot(whole - upper, whole - upper) + span**2) / np.maximum(2 * span, 1e-9)
+    height = np.sqrt(np.maximum(dot(upper, upper) - along**2, 0))
+    out = _swing(upper - dot(upper, unit(whole))[:, None] * unit(whole), unit(whole), line)
+    out += 2 * np.maximum(height - length(out), 0)[:, None] * ramp(length(out), 0.1, 0.03)[:, None] * pointing
+    out = unit(out - dot(out, line)[:, None] * line)
+    return root + along[:, None] * line + height[:, None] * out, root + span[:, None] * line
+
+
+def repose(positions: Array, shifts: Array, rests: Array) -> Array:
+    """The positions with their handles shifted by (frames, HANDLES, 3), as far as the body allows.
+
+    `rests` is what `planted` gives. Frames with no shift are returned exactly.
+    """
+    at = by_name(positions)
+    spine = unit(at["neck"] - at["pelvis"])
+    tipped = unit(at["neck"] - at["pelvis"] + shifts[:, 1])
+    moved = dict(at)
+    for joint in _UPPER_BODY:
+        moved[joint] = otherwise(at["pelvis"] + _swing(at[joint] - at["pelvis"], spine, tipped), at[joint])
+
+    # The pelvis goes no further than the planted limbs reach.
+    travel = shifts[:, 0].copy()
+    reaches = [_reach(at, limb) for limb in _LIMBS]
+    for _ in range(12):
+        for limb, reach, rest in zip(_LIMBS, reaches, rests.T, strict=True):
+            if rest.any():
+                gap = at[limb[2]] - moved[limb[0]] - travel
+                excess = length(gap) - np.clip(length(gap), *reach)
+                travel += np.nan_to_num(unit(gap) * (excess * rest)[:, None])
+    moved = {joint: point + travel for joint, point in moved.items()}
+
+    forward = heading(positions)[:, 2]
+    floor = np.fmin(at["ankle_l"][:, 1], at["ankle_r"][:, 1])
+    for index, limb in enumerate(_LIMBS):
+        root, middle, end = limb
+        is_leg, free = index < 2, 1 - rests[:, index, None]
+        goal = at[end] + free * (moved[root] - at[root] + shifts[:, 2 + index])
+        goal[:, 1] = np.fmax(goal[:, 1], np.fmin(floor, at[end][:, 1]))
+        hinge = np.cross(UP, forward) * (-1 if is_leg else 1)
+        bent = _bend_to(at, limb, moved[root], goal, np.cross(hinge, unit(goal - moved[root])))
+        whole = np.isfinite(bent[0] + bent[1])
+        moved[middle], moved[end] = (
+            np.where(whole, bent[0], moved[middle]),
+            np.where(whole, bent[1], moved[end]),
+        )
+        for joint in (f"heel{end[-2:]}", f"toe{end[-2:]}") if is_leg else ():
+            moved[joint] = otherwise(at[joint] + moved[end] - at[end], moved[joint])
+    return np.where(shifts.any(axis=(1, 2))[:, None, None], np.stack(list(moved.values()), axis=1), positions)

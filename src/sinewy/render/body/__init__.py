@@ -1,0 +1,1 @@
+"""A skinned figure with its muscles coloured by activation."""

@@ -1,0 +1,178 @@
+"""The motion that would work the muscles differently."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.motion import Motion
+from sinewy.core.reading import AS_RECORDED, Reading
+from sinewy.core.signal import Signal
+from sinewy.core.summary import extend, provenance
+from sinewy.core.types import PathLike, Paths, Summary
+from sinewy.io.formats import MOTION_WRITERS
+from sinewy.io.profile import read_profile
+from sinewy.kinematics.geometry import length
+from sinewy.muscles import editing
+from sinewy.muscles.burden import Burden
+from sinewy.muscles.effort import WORKING, label, means, rounded
+from sinewy.muscles.emg_channels import group_of, muscle_of
+from sinewy.muscles.estimate import estimate
+from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
+from sinewy.muscles.reprojection import reproject
+from sinewy.render.muscle_plots import plot_edit, save_plot
+from sinewy.workflows.load import Source, load_motion, video_of
+from sinewy.workflows.muscles import check_slow, name_of
+from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
+
+LARGEST_FACTOR = 10
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Edit(Motion):
+    """The recommended motion.
+
+    Attributes:
+        before, wanted, reached: the activation as recorded, as edited, and in the recommended motion.
+    """
+
+    original: Motion
+    before: Signal
+    wanted: Signal
+    reached: Signal
+
+
+def edit_motion(
+    source: Source,
+    outputs: Paths = (),
+    *,
+    reading: Reading = AS_RECORDED,
+    scale: Mapping[str, float] | None = None,
+    stitch: Mapping[str, Source] | None = None,
+    mass: float | None = None,
+    load: float = 0.0,
+    load_at: str = "hands",
+    profile: PathLike | None = None,
+    slow: float = 1.0,
+) -> Edit:
+    """Change a motion so that some muscles work more, less, or as in another recording.
+
+    Bones keep their length, planted feet stay put, and a factor of 1 returns the motion exactly.
+
+    Args:
+        outputs: a motion file, `.png` (the edited curves) or `.mp4` (four panels).
+        scale: factors for what lies above a muscle's minimum, as in `{"quadriceps": 2, "biceps_l": 0.5}`.
+        stitch: recordings from which to take muscles, as in `{"biceps,latissimus": "punch.mp4"}`.
+            The other options are those of `estimate_muscles`.
+    """
+    scale, stitch = scale or {}, stitch or {}
+    planned = plan_outputs(outputs, (*MOTION_WRITERS, ".png", ".mp4"), [source, profile, *stitch.values()])
+    chosen = {names: _columns(names) for names in (*stitch, *scale)}
+    if not chosen:
+        raise SinewyError("say what to change, as in --scale quadriceps=2 or --stitch biceps=OTHER")
+    for factor in scale.values():
+        if not 0 <= factor <= LARGEST_FACTOR:
+            raise SinewyError(f"a factor is from 0 to {LARGEST_FACTOR}, not {factor:g}")
+    check_slow(slow)
+    Burden.of(mass, load, load_at)
+    personal = None if profile is None else read_profile(Path(profile))
+    encode = partial(estimate, mass=mass, load=load, load_at=load_at, profile=personal)
+    motion = load_motion(source, reading=reading, need_3d=True)
+    if motion.duration < 1:
+        raise SinewyError(f"editing needs a second of movement or more, and this is {motion.duration:.2f} s")
+
+    before = encode(motion).values
+    wanted = before.values.copy()
+    for names, other in stitch.items():
+        # The options that describe the first recording do not describe this one.
+        theirs = encode(load_motion(other, need_3d=True)).values
+        for column in _in_view(chosen[names], theirs, other):
+            wanted[:, column] = editing.stitched(motion.time, theirs.time, theirs.values[:, column])
+    for names, factor in scale.items():
+        for column in chosen[names]:
+            wanted[:, column] = editing.scaled(wanted[:, column], factor)
+    edited = sorted({column for own in chosen.values() for column in _in_view(own, before, source)})
+    wanted = np.where(np.isnan(wanted + before.values), before.values, wanted)
+
+    moved, reached = editing.recommend(
+        motion, before.values, wanted, lambda trial: encode(trial).values.values
+    )
+    curves = [replace(before, values=values) for values in (before.values, wanted, reached)]
+    how = provenance(
+        editor=editing.WEIGHTS, scale=dict(scale), stitch={k: name_of(v) for k, v in stitch.items()}
+    )
+    summary = _outcome(edited, *curves) | {
+        "largest_move_m": rounded(np.nanmax(length(moved.positions - motion.positions)), 3),
+        "physics_only": list(PHYSICS_ONLY),
+    }
+    inherited = {key: before.summary[key] for key in ("quality", "provenance", "notes")}
+    edit = Edit(
+        motion.time,
+        moved.positions,
+        confidence=motion.confidence,
+        pixels=reproject(motion, moved.positions),
+        summary=extend(extend(summary, **inherited), provenance=how),
+        original=motion,
+        before=curves[0],
+        wanted=curves[1],
+        reached=curves[2],
+    )
+
+    def write_movie(path: Path) -> None:
+        from sinewy.render.muscle_movie import write_edit_movie
+
+        write_edit_movie(path, motion, edit, before, edit.wanted, video_of(source), slow=slow)
+
+    write_outputs(
+        planned,
+        bind(MOTION_WRITERS, edit)
+        | {
+            ".png": lambda path: save_plot(plot_edit(*curves, [MUSCLES[column] for column in edited]), path),
+            ".mp4": write_movie,
+        },
+    )
+    return edit
+
+
+def _columns(names: str) -> list[int]:
+    """The places in MUSCLES of groups or single muscles, separated by commas."""
+    found = []
+    for name in names.split(","):
+        meant = muscle_of(name) or group_of(name)
+        if meant is None:
+            raise SinewyError(
+                f"there is no muscle {name.strip()!r}; name a group such as quadriceps, or one of {', '.join(MUSCLES)}"
+            )
+        found += columns(meant)
+    return list(dict.fromkeys(found))
+
+
+def _in_view(own: list[int], activation: Signal, source: Source) -> list[int]:
+    seen = [column for column in own if np.isfinite(activation.values[:, column]).any()]
+    if not seen:
+        raise SinewyError(f"{name_of(source)} does not show the joints that {MUSCLES[own[0]]} moves")
+    return seen
+
+
+def _outcome(edited: list[int], before: Signal, wanted: Signal, reached: Signal) -> Summary:
+    """Mean activation of the edited muscles, and a note on each that fell well short."""
+    rows, notes = [], []
+    for column in edited:
+        was, asked, got = (means(signal.values[:, [column]])[0] for signal in (before, wanted, reached))
+        rows.append(
+            {
+                "muscle": MUSCLES[column],
+                "recorded": rounded(was, 3),
+                "asked for": rounded(asked, 3),
+                "recommended": rounded(got, 3),
+            }
+        )
+        name = label(MUSCLES[column]).rstrip("*")
+        if max(np.nanmax(signal.values[:, column]) for signal in (before, wanted)) < WORKING:
+            notes.append(f"The {name} barely worked in this movement, so there is little to change.")
+        elif abs(asked - was) > 0.1 * was and (got - was) / (asked - was) < 0.5:
+            notes.append(f"A change of posture takes the {name} less than half of the way; try another load.")
+    return {"mean_activation": rows, "notes": notes}

@@ -1,0 +1,123 @@
+"""An EMG file's envelopes, on a recording's clock."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from sinewy.core.errors import SinewyError
+from sinewy.core.motion import Motion
+from sinewy.core.reading import Reading
+from sinewy.core.signal import Signal
+from sinewy.core.summary import extend, provenance
+from sinewy.core.types import Array, PathLike
+from sinewy.io.formats import read_signal
+from sinewy.muscles.emg import envelopes
+from sinewy.muscles.emg_channels import emg_channels
+from sinewy.muscles.emg_options import Alignment, EmgReading
+from sinewy.muscles.emg_sync import Sync, find_sync
+from sinewy.muscles.estimate import estimate
+from sinewy.workflows.load import Source, video_of
+
+Emg = PathLike | Signal
+
+
+def load_envelopes(emg: Emg, how: EmgReading) -> Signal:
+    """The envelopes of a file's or a Signal's EMG channels, on its own clock."""
+    log = emg if isinstance(emg, Signal) else read_signal(Path(emg), Reading(rate=how.emg_rate))
+    return envelopes(emg_channels(log, how.renamed), mains=how.mains)
+
+
+def _instant(text: str) -> float:
+    """Seconds, from a number or an ISO date and time. One with no zone is local."""
+    try:
+        return (
+            float(text) if text.replace(".", "", 1).isdecimal() else datetime.fromisoformat(text).timestamp()
+        )
+    except ValueError as error:
+        raise SinewyError(f"{text!r} is not a start time such as 2025-03-01T10:00:00.250") from error
+
+
+def _video_start(video: Path) -> float | None:
+    from sinewy.io.video import open_video
+
+    with open_video(video) as container:
+        tags = container.metadata
+    # An iPhone's own tag survives exporting, which resets the other.
+    stamp = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time")
+    return _instant(stamp) if stamp else None
+
+
+def _by_clocks(
+    emg: Signal, recording: Source, motion: Callable[[], Motion], alignment: Alignment
+) -> tuple[Sync, list[str]] | None:
+    """The sync that both start times give, if they are known, and notes on it."""
+    emg_zero, zero, notes = emg.summary.get("started"), None, []
+    if alignment.emg_start:
+        emg_zero = _instant(alignment.emg_start) - emg.time[0]
+    video = video_of(recording)
+    if alignment.video_start:
+        zero = _instant(alignment.video_start) - (0 if video else motion().time[0])
+    elif emg_zero is not None:
+        zero = _video_start(video) if video else motion().summary.get("started")
+        if video and zero is not None and zero % 1 == 0:
+            notes.append(
+                "The video's start time is in whole seconds, and some cameras stamp the end instead; "
+                "--video-start or --by-movement is more exact."
+            )
+    if emg_zero is not None and zero is not None:
+        return Sync(emg_zero - zero), notes
+    if alignment.emg_start or alignment.video_start:
+        lacking = "--emg-start" if emg_zero is None else "--video-start"
+        raise SinewyError(f"the other file does not say when it started; give {lacking} too")
+    return None
+
+
+def on_recordings_clock(
+    measured: Signal,
+    emg: Emg,
+    recording: Source,
+    frames: Array,
+    motion: Callable[[], Motion],
+    alignment: Alignment,
+) -> Signal:
+    """The `measured` envelopes of `emg` at their own rate, on the clock of a recording whose times are `frames`.
+
+    `motion` is called only if it is needed, since tracking a video is slow.
+    """
+    notes: list[str] = []
+    one_file = (
+        not isinstance(emg, Signal) and not isinstance(recording, Motion) and Path(emg).samefile(recording)
+    )
+    same_times = len(measured) == len(frames) and np.allclose(measured.time, frames, rtol=0, atol=1e-3)
+    if alignment.offset is not None:
+        sync, method = Sync(alignment.offset), "given offset"
+    elif (
+        not alignment.by_movement
+        and (one_file or same_times)
+        and not (alignment.emg_start or alignment.video_start)
+    ):
+        sync, method = Sync(0.0), "shared clock"
+    elif not alignment.by_movement and (clocks := _by_clocks(measured, recording, motion, alignment)):
+        (sync, notes), method = clocks, "timestamps"
+    else:
+        sync, method = find_sync(measured, estimate(motion()).values), "cross-correlation"
+
+    time = sync.place(measured.time)
+    overlap = min(time[-1], frames[-1]) - max(time[0], frames[0])
+    if not overlap > 0:
+        raise SinewyError(
+            f"by {method}, the EMG starts {time[0] - frames[0]:+.1f} s from the recording and they never overlap; "
+            "check the clocks and time zones, or use --by-movement"
+        )
+    summary = {
+        "aligned_by": method,
+        "offset_s": round(sync.offset, 4),
+        "drift_ppm": round(1e6 * sync.drift) if sync.drift else None,
+        "quality": {"overlap_s": round(float(overlap), 2), "match_r": sync.match and round(sync.match, 2)},
+        "provenance": provenance(),
+        "notes": measured.summary["notes"],
+    }
+    return replace(measured, time=time, summary=extend(summary, notes=notes))
