@@ -1,6 +1,6 @@
 """Reading and writing video."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
@@ -50,15 +50,18 @@ class Video:
 
     Attributes:
         size: (width, height) of the upright picture.
+        first: the first frame, as decoded.
         duration: seconds, as the file states; 0 if it does not.
         times: seconds of every frame decoded so far.
         damaged: whether a part could not be decoded, or the file ended early.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._container = open_video(path)
+    _THREADS = "AUTO"
+
+    def __init__(self, path: Path, container: InputContainer | None = None) -> None:
+        self._container = container or open_video(path)
         self._stream = stream = self._container.streams.video[0]
-        stream.thread_type = "AUTO"
+        stream.thread_type = self._THREADS
         self.rate = float(stream.average_rate or stream.guessed_rate or 30)
         self.duration = float((stream.duration or 0) * (stream.time_base or 0))
         self.times: list[float] = []
@@ -69,7 +72,7 @@ class Video:
         if first is None:
             self._container.close()
             raise SinewyError(f"{path.name} has no frame that can be decoded")
-        self._frames = chain([first], decoded)
+        self.first, self._frames = first, chain([first], decoded)
         self._turn = _display_turn(first)
         self._stored_size = np.array([first.width * float(stream.sample_aspect_ratio or 1), first.height])
         width, height = np.abs(self._turn) @ self._stored_size
@@ -92,7 +95,7 @@ class Video:
             self.damaged = True
 
     def _timed(self, most_per_second: float) -> Iterator[tuple[float, av.VideoFrame]]:
-        origin, due = None, 0.0
+        origin, due, passed_over = None, 0.0, None
         for frame in self._frames:
             if frame.pts is None:
                 time = self.times[-1] + 1 / self.rate if self.times else 0.0
@@ -104,34 +107,58 @@ class Video:
             if time > LONGEST_VIDEO:
                 raise SinewyError(f"the video is longer than the limit of {LONGEST_VIDEO // 3600} hours")
             self.times.append(time)
+            passed_over = (time, frame) if time < due else None
             if time >= due:
                 due = time + 0.8 / most_per_second
                 yield time, frame
+        if passed_over:
+            yield passed_over
         self.damaged |= self.times[-1] < self.duration - max(0.5, 3 / self.rate)
 
-    def pictures(self, most_per_second: float = 60) -> Iterator[Picture]:
-        """Frames for the tracker: as decoded, but for odd pixel formats and sizes over 1080p."""
+    def picture_maker(self) -> Callable[[float, av.VideoFrame], Picture]:
+        """Makes frames for the tracker: as decoded, but for odd pixel formats and sizes over 1080p."""
         shrink = min(1.0, _TRACKED_SIDE / self._stored_size.max())
         width, height = np.maximum(2, self._stored_size * shrink).astype(int).tolist()
         scaled = self._turn.T * (np.array([width, height]) / self._stored_size)[:, None]
         to_stored = np.column_stack([scaled, np.array([width, height]) / 2 - scaled @ self.size / 2])
         converter = VideoReformatter()
-        for time, frame in self._timed(most_per_second):
+
+        def make(time: float, frame: av.VideoFrame) -> Picture:
             y, u, v = (
-                np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+                np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)  # type: ignore[call-overload]
                 for plane in converter.reformat(frame, width, height, "yuv420p", threads=1).planes
             )
-            yield Picture(time, self.size, (y, u, v), to_stored)
+            return Picture(time, self.size, (y, u, v), to_stored)
 
-    def frames(self, size: tuple[int, int], most_per_second: float = 60) -> Iterator[tuple[float, Array]]:
-        """Seconds and the upright (height, width, 3) RGB picture, scaled to `size` (width, height)."""
+        return make
+
+    def rgb_maker(self, size: tuple[int, int]) -> Callable[[av.VideoFrame], Array]:
+        """Makes upright (height, width, 3) RGB pictures, scaled to `size` (width, height)."""
         sideways = self._turn[0, 0] == 0
         width, height = size[::-1] if sideways else size
         across, down = self._turn.sum(axis=1)
         converter = VideoReformatter()
-        for time, frame in self._timed(most_per_second):
+
+        def make(frame: av.VideoFrame) -> Array:
             rgb = converter.reformat(frame, width, height, "rgb24", threads=1).to_ndarray()
-            yield time, np.ascontiguousarray((rgb.swapaxes(0, 1) if sideways else rgb)[::down, ::across])
+            return np.ascontiguousarray((rgb.swapaxes(0, 1) if sideways else rgb)[::down, ::across])
+
+        return make
+
+    def size_within(self, longest: int) -> tuple[int, int]:
+        """The picture's size with even sides, shrunk if need be to `longest` pixels a side."""
+        width, height = (2 * max(1, round(side * min(1, longest / max(self.size)) / 2)) for side in self.size)
+        return width, height
+
+    def pictures(self, most_per_second: float = 60) -> Iterator[Picture]:
+        """Frames for the tracker."""
+        make = self.picture_maker()
+        return (make(time, frame) for time, frame in self._timed(most_per_second))
+
+    def frames(self, size: tuple[int, int], most_per_second: float = 60) -> Iterator[tuple[float, Array]]:
+        """Seconds and the upright RGB picture of `size` (width, height)."""
+        make = self.rgb_maker(size)
+        return ((time, make(frame)) for time, frame in self._timed(most_per_second))
 
 
 def _display_turn(frame: av.VideoFrame) -> Array:

@@ -4,7 +4,6 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
 from sinewy.core.timeline import usual_step
 from sinewy.core.types import Summary
 from sinewy.kinematics.filters import LONGEST_FILLED_GAP
@@ -22,8 +21,7 @@ def tracking_quality(motion: Motion) -> Summary:
 
 def missing_joints(motion: Motion, *joints: str) -> list[str]:
     """Those of the BODY joints that are never seen."""
-    ever = motion.seen.any(axis=0)
-    return [joint for joint in joints if not ever[BODY.joints.index(joint)]]
+    return [joint for joint in joints if not np.isfinite(motion[joint]).any()]
 
 
 def require_joints(motion: Motion, job: str, *joints: str) -> None:

@@ -30,6 +30,9 @@ def _turning_points(values: Array, swing: float) -> list[int]:
         elif sign * (samples[best] - value) >= swing:
             points.append(best)
             best, sign = index, -sign
+    # A last repetition counts once it is clearly on its way back.
+    if sign > 0 and samples[best] - samples[-1] >= SMALLEST_REPETITION:
+        return [*points, best, len(samples) - 1]
     return [*points, best]
 
 

@@ -121,7 +121,7 @@ def place(picture: Picture, region: Region) -> Pose | None:
     points = _sharpen(landmarks[:, :2] / _LANDMARK_SIDE, heatmap)
     world[:, :2] = world[:, :2] @ region.turn.T
     pixels = region.to_picture(points)
-    inside = ((pixels >= 0) & (pixels <= picture.size)).all(axis=1)
+    inside: Array = np.all((pixels >= 0) & (pixels <= picture.size), axis=1)
     looks = appearance(image, points, inside)
     return Pose(
         picture.time, pixels.astype(np.float32), world, _sigmoid(landmarks[:33, 3]), looks, presence[0]

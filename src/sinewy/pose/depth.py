@@ -41,7 +41,7 @@ def apparent_size(bones: Array) -> Array:
 
 
 def features(bones: Array, hints: Array) -> Array:
-    """(..., frames, features) from (..., frames, joints, 2) bones in the picture, and the tracker's 3D bones."""
+    """(..., frames, features) from (..., frames, joints, 2) bones and the tracker's 3D ones."""
     size = apparent_size(bones)
     log_size = np.log(np.where(size > 0, size, np.nan))
     growth = 5 * np.diff(log_size, axis=-1, prepend=log_size[..., :1]).clip(-0.2, 0.2)

@@ -91,11 +91,9 @@ class Follower:
         if self.target and pose:
             found[self.target] = pose
         elif self.target and self.target not in found:
-            # Someone never seen beside the target, and who looks like them, is the target in another light.
-            for person in list(found):
-                if self.target not in person.seen_with and self.target.unlikeness(found[person]) < SAME_LOOKS:
-                    found[self.target] = found.pop(person)
-                    break
+            doubles = [person for person, body in found.items() if _is_double(self.target, person, body)]
+            if doubles:
+                found[self.target] = found.pop(doubles[0])
         for person, body in found.items():
             person.seen_with.update(found)
             if person not in self.people:
@@ -109,3 +107,9 @@ class Follower:
     @staticmethod
     def _is_far(pose: Pose, picture: Picture) -> bool:
         return pose.region.side < 0.35 * max(picture.size)
+
+
+def _is_double(target: Person, person: Person, body: Pose) -> bool:
+    """Someone never seen beside the target, and much like them, is the target in another light."""
+    in_place = body.time - target.latest.time < _COASTING and apart(body, target.latest) < 0.1
+    return target not in person.seen_with and target.unlikeness(body) < SAME_LOOKS * (1.5 if in_place else 1)

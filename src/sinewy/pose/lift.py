@@ -11,6 +11,7 @@ from sinewy.kinematics.filters import fill_gaps, smooth
 from sinewy.kinematics.geometry import UP, angle_between, frame, length, stature, unit
 from sinewy.kinematics.quality import require_joints
 from sinewy.pose.depth import LEARNT, deepen, to_bones, to_points
+from sinewy.pose.vertical import vertical
 
 USUAL_HEIGHT = 1.7
 _FOCAL_LENGTH = 0.85  # of the picture's longer side, as in a phone's main camera
@@ -28,7 +29,7 @@ def lift(
     size: tuple[int, int] | None = None,
     hints: Array | None = None,
 ) -> Motion:
-    """A 2D motion on the BODY skeleton as a 3D one with constant bone lengths. The camera is taken to be still.
+    """A 2D motion on the BODY skeleton from a still camera, as a 3D one with constant bone lengths.
 
     Args:
         height: the person's, in metres.
@@ -37,7 +38,7 @@ def lift(
     """
     require_joints(motion, "estimating depth", "shoulder_l", "shoulder_r")
     flat = fill_gaps(motion.time, motion.y_up)
-    seen = np.isfinite(flat).all(axis=2)
+    seen = np.isfinite(flat.sum(axis=2))
     hint_bones = np.full((*seen.shape, 3), np.nan) if hints is None else to_bones(hints)
     seen &= np.isfinite(to_bones(flat)[:, 1:, 0]).any(axis=1, keepdims=True)
     seen[:, ~LEARNT] &= hints is not None
@@ -49,7 +50,7 @@ def lift(
     body = _rigid_body(motion.time, bones, hint_bones, height or USUAL_HEIGHT)
     body[~seen] = np.nan
     in_camera = _place(motion.time, body, points) @ view_axes
-    up = unit(np.einsum("ti,tij->tj", ups, view_axes)[seen.any(axis=1)].mean(axis=0))
+    up = vertical(in_camera, unit(np.einsum("ti,tij->tj", ups, view_axes)[seen.any(axis=1)].mean(axis=0)))
 
     positions = _on_floor(in_camera @ frame(np.array([1.0, 0, 0]), up).T, height or USUAL_HEIGHT)
     lifted = replace(
@@ -109,7 +110,7 @@ def _place(time: Array, body: Array, points: Array) -> Array:
     feet = _centre(body[:, _FEET])[:, 0, 2]
     distance = smooth(time, distance - feet, 0.3) + feet
     off_ray = _centre(points * (distance[:, None, None] - body[..., 2:]))
-    return body + np.concatenate([off_ray, -distance[:, None, None]], axis=2)
+    return np.asarray(body + np.concatenate([off_ray, -distance[:, None, None]], axis=2))
 
 
 def _on_floor(positions: Array, height: float) -> Array:

@@ -34,9 +34,8 @@ def reconstruct(time: Array, poses: Array, size: tuple[int, int], height: float 
     if not len(poses):
         raise SinewyError("nobody is in view")
     samples = np.full((len(time), len(BODY.joints), 6), np.nan)
-    samples[np.searchsorted(time, poses["time"])] = unswap(
-        poses["time"], gather(poses["landmarks"], _SOURCES)
-    )
+    placed_at, placed = unswap(poses["time"], gather(poses["landmarks"], _SOURCES))
+    samples[np.searchsorted(time, placed_at)] = placed
     samples = smooth(time, fill_gaps(time, samples), 8.0)
     pixels, hints, visibility = samples[..., :2], samples[..., 2:5] * [1, -1, -1], samples[..., 5].clip(0, 1)
 
@@ -63,7 +62,5 @@ def _out_of_view(motion: Motion) -> list[str]:
             .mean()
         )
         if hidden >= 0.05:
-            notes.append(
-                f"{subject} out of frame or hidden for {hidden:.0%} of the time; their outputs are empty there."
-            )
+            notes.append(f"{subject} out of frame or hidden for {hidden:.0%} of the time, and empty there.")
     return notes

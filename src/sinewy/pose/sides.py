@@ -9,7 +9,7 @@ from sinewy.kinematics.filters import LONGEST_FILLED_GAP
 from sinewy.kinematics.geometry import length, stature
 
 _SWITCH_COST = 0.05  # body heights of jump that a change of labels must explain
-_SWAPPED_COST = 0.15  # for each second spent against the tracker's own labels
+_SWAPPED_COST = 0.3  # for each second spent against the tracker's own labels
 _MIRROR = np.array(BODY.mirror_order)
 
 
@@ -17,10 +17,25 @@ def _joints(*names: str) -> Array:
     return np.array(BODY.index(*(f"{name}_{side}" for name in names for side in "lr")))
 
 
-def unswap(time: Array, samples: Array) -> Array:
-    """(frames, joints, 6) samples of pixels, 3D and visibility, with the labels that move most smoothly."""
-    samples = samples.copy()
+def _undecided(time: Array, points: Array) -> Array:
+    """Frames unlike both neighbours under either labelling: the tracker has averaged its two readings."""
+
+    def apart(one: Array, other: Array) -> Array:
+        return np.asarray(
+            np.minimum(length(one - other).mean(axis=1), length(one - other[:, _MIRROR]).mean(axis=1))
+        )
+
+    steps, odd = apart(points[1:], points[:-1]), np.zeros(len(time), bool)
+    odd[1:-1] = np.minimum(steps[1:], steps[:-1]) > 0.03 + 1.5 * apart(points[2:], points[:-2])
+    odd[1:-1] &= time[2:] - time[:-2] < 0.15
+    return odd
+
+
+def unswap(time: Array, samples: Array) -> tuple[Array, Array]:
+    """Times and (frames, joints, 6) samples of pixels, 3D and visibility, labelled to move most smoothly."""
     height = stature(samples[..., :2])
+    decided = ~_undecided(time, samples[..., :2] / height)
+    time, samples = time[decided], samples[decided]
     whole = _joints("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")
     for joints in (whole, _joints("knee", "ankle", "heel", "toe"), _joints("elbow", "wrist")):
         both = np.stack([samples[:, joints, :2], samples[:, _MIRROR[joints], :2]], axis=1) / height
@@ -29,7 +44,7 @@ def unswap(time: Array, samples: Array) -> Array:
         if joints is whole:
             # It took the back for the front, and so near for far.
             samples[frames, :, 4] *= -1
-    return samples
+    return time, samples
 
 
 def _jumps(time: Array, both: Array) -> Array:

@@ -86,7 +86,7 @@ class LiveCurves:
             self._turn_to(int(along))
         picture = self._drawn.copy()
         for plot in self._figure.axes:
-            left, bottom, right, top = plot.bbox.extents.round().astype(int)
+            left, bottom, right, top = map(round, plot.bbox.extents)
             rows, cursor = (
                 slice(len(picture) - top, len(picture) - bottom),
                 int(left + along % 1 * (right - left)),

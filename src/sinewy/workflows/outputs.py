@@ -27,7 +27,8 @@ def plan_outputs(outputs: Paths, extensions: Collection[str], inputs: Iterable[o
             )
         if path.is_dir():
             raise SinewyError(f"cannot write {path}: it is a folder")
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+        target = path.resolve()
+        if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
             raise SinewyError(f"{path} is an input, and is never overwritten; choose another output")
     return planned
 

@@ -15,7 +15,7 @@ from sinewy.train.loop import DEVICE, export, fit
 from sinewy.train.muscles.corpus import load_corpus
 from sinewy.train.settings import Settings
 
-_STEPS = 9000
+_STEPS = 8000
 _UPPER = BODY.index("knee_l", "knee_r", "elbow_l", "elbow_r")
 _LOWER = BODY.index("ankle_l", "ankle_r", "wrist_l", "wrist_r")
 
@@ -88,5 +88,5 @@ def evaluate(settings: Settings) -> list[Table]:
         row("the simulated tracker's 3D, level camera", views.hints, UP),
         ours("sinewy, from 2D and that 3D", views.hints),
     ]
-    note = "400 two-second windows of people left out, from random cameras; from the pelvis, with true bone lengths."
+    note = "400 windows of people left out, random cameras. Joints from the pelvis, with true bone lengths."
     return [Table("Depth from one camera", rows, note)]

@@ -27,7 +27,7 @@ class _Block(nn.Module):
 
 
 class Lifter(nn.Module):
-    """(windows, frames, features) to (windows, frames, joints, 3): the vertical, then what to add to each bone."""
+    """Features to (windows, frames, joints, 3): the vertical, then what to add to each bone."""
 
     def __init__(self, features: int) -> None:
         super().__init__()

@@ -8,13 +8,14 @@ from scipy.spatial.transform import Rotation
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import UP, frame, length, mirror, unit
+from sinewy.kinematics.geometry import UP, angle_between, frame, length, mirror, unit
 from sinewy.pose.depth import LEARNT, RATE, to_bones, to_points
 from sinewy.train.muscles.corpus import Take
 
 WINDOW = 28
-_SHARE_OF_HEIGHT = {"neck": 0.29, "head": 0.11, "shoulder": 0.1, "elbow": 0.165, "wrist": 0.15}
-_SHARE_OF_HEIGHT |= {"hip": 0.057, "knee": 0.242, "ankle": 0.24, "toe": 0.09}
+# Between BlazePose's landmarks, whose hips sit a little lower than a laboratory's.
+_SHARE_OF_HEIGHT = {"neck": 0.31, "head": 0.125, "shoulder": 0.1, "elbow": 0.165, "wrist": 0.15}
+_SHARE_OF_HEIGHT |= {"hip": 0.057, "knee": 0.238, "ankle": 0.231, "toe": 0.09}
 _LENGTHS = 1.7 * np.array([_SHARE_OF_HEIGHT.get(joint.split("_")[0], 0.0) for joint in BODY.joints])
 
 
@@ -46,6 +47,16 @@ class Views:
     up: Array
 
 
+def _straighten(directions: Array) -> None:
+    """The captured skeletons' knees and elbows stay bent by some 15° when the person's are straight."""
+    for upper, lower, *_ in _LIMBS:
+        above, below = directions[:, upper], directions[:, lower]
+        bend = angle_between(above, below)
+        excess = np.clip(np.percentile(bend, 3) - 4, 0, 15) * np.clip(1.2 - bend / 100, 0, 1)
+        shift = (below - above) * np.minimum(excess / np.maximum(bend, 1), 1)[:, None] / 2
+        directions[:, upper], directions[:, lower] = unit(above + shift), unit(below - shift)
+
+
 class Pool:
     """Bone directions of many takes, from which windows are drawn. Unusual postures are drawn more often."""
 
@@ -54,6 +65,8 @@ class Pool:
         for take in takes:
             directions = unit(to_bones(resample(take.motion.time, take.motion.positions, RATE)[1]))
             if len(directions) > WINDOW and np.isfinite(directions[:, LEARNT]).all():
+                if take.group == "mocap":
+                    _straighten(directions)
                 height = np.nan_to_num(directions[..., 1])
                 unusual = (
                     np.abs(height[:, _joints("knee", "ankle")] + 1).mean(axis=1)
@@ -125,7 +138,10 @@ def _hints(bones: Array, random: np.random.Generator) -> Array:
         hints[:, :, lower] -= bend
     level = random.uniform(0.4, 1.4, (count, 1, 1, 1)).astype(np.float32)
     hints += (
-        level * _drift(bones.shape, random) * (length(bones)[..., None] + 0.05) * np.float32([0.1, 0.1, 0.27])
+        level
+        * _drift(bones.shape, random)
+        * (length(bones)[..., None] + 0.05)
+        * np.array([0.1, 0.1, 0.27], np.float32)
     )
     return np.asarray(hints @ _turns(random.normal(0, [0.2, 0.12, 0.03], (count, 3))))
 
@@ -138,7 +154,7 @@ def _hide(flat: Array, random: np.random.Generator) -> None:
             else slice(None)
         )
         if random.random() < 0.22:
-            window[span, _CROPS[max(0, random.integers(-1, len(_CROPS)))]] = np.nan
+            window[span, _CROPS[max(0, int(random.integers(-1, len(_CROPS))))]] = np.nan
         if random.random() < 0.15:
             window[span, _LIMBS[random.integers(len(_LIMBS))][random.integers(2) :]] = np.nan
         if random.random() < 0.05:

@@ -1,0 +1,42 @@
+"""Which way is up, from a person's balance."""
+
+import numpy as np
+
+from sinewy.core.skeleton import BODY
+from sinewy.core.types import Array
+from sinewy.kinematics.geometry import angle_between, dot, length, unit
+
+# Each segment's mass, shared between its ends (after de Leva).
+_MASS = {"pelvis": 0.22, "neck": 0.21, "head": 0.07, "shoulder": 0.012, "elbow": 0.024, "wrist": 0.014}
+_MASS |= {"hip": 0.084, "knee": 0.082, "ankle": 0.034}
+_MASSIVE = [index for index, joint in enumerate(BODY.joints) if joint.split("_")[0] in _MASS]
+_MASSES = np.array([_MASS[BODY.joints[index].split("_")[0]] for index in _MASSIVE])
+
+
+def vertical(positions: Array, guess: Array) -> Array:
+    """The upward direction for (frames, joints, 3) positions.
+
+    Someone who stands has, on average, their centre of mass over their feet. With nobody
+    standing (sitting, lying, legs unseen), the network's `guess` holds.
+    """
+    hips, knees, ankles, toes = (
+        positions[:, BODY.index(f"{j}_l", f"{j}_r")] for j in ("hip", "knee", "ankle", "toe")
+    )
+    feet = np.where(np.isfinite(toes), 0.7 * ankles + 0.3 * toes, ankles)
+    known = np.isfinite(positions[:, _MASSIVE])
+    mass = _MASSES[:, None] * known
+    centre = (np.nan_to_num(positions[:, _MASSIVE]) * mass).sum(axis=1) / np.maximum(mass.sum(axis=1), 1e-9)
+    straight = (angle_between(knees - hips, ankles - knees) < 50).any(axis=1)
+
+    up = guess
+    for _ in range(3):
+        # Feet that are level share the weight; a foot that is raised takes none.
+        raised = dot(feet[:, 1] - feet[:, 0], up) / length(centre - feet.mean(axis=1))
+        share = np.clip(0.5 - np.sign(raised) * np.maximum(np.abs(raised) - 0.05, 0) * 5, 0, 1)[:, None]
+        balance = unit(centre - (1 - share) * feet[:, 0] - share * feet[:, 1])
+        standing = straight & (angle_between(balance, guess) < 35)
+        if not standing.any():
+            break
+        trust = min(1.0, 5 * standing.sum() / np.isfinite(balance[:, 0]).sum())
+        up = unit(trust * np.median(balance[standing], axis=0) + (1 - trust) * guess)
+    return up

@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+import sinewy
+
+
+def loaded_by(statement):
+    code = f"import sys; {statement}; print(*sys.modules)"
+    return set(
+        subprocess.run(
+            [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        ).stdout.split()
+    )
+
+
+def test_the_command_line_starts_without_heavy_libraries():
+    assert not loaded_by("import sinewy.cli.main") & {"numpy", "av", "torch", "matplotlib", "onnxruntime"}
+
+
+def test_the_whole_api_loads_without_pytorch():
+    assert "torch" not in loaded_by("from sinewy import *")
+
+
+def test_version(cli):
+    assert cli("--version").out == f"{sinewy.__version__}\n"
+
+
+def test_models_lists_weights_and_assets(cli):
+    ours, others = cli("models", "--json").json
+    assert "lift.onnx" in [row["file"] for row in ours["rows"]]
+    assert 0 < sum(row["MB"] for row in ours["rows"]) <= 30
+    assert "pose detector" in [row["asset"] for row in others["rows"]]
