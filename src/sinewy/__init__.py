@@ -7,6 +7,7 @@ from sinewy.version import __version__ as __version__
 
 # Loaded on first use, so that the command line starts at once.
 _PUBLIC = {
+    "core.batch": ["Batch"],
     "core.errors": ["SinewyError"],
     "core.motion": ["Motion"],
     "core.reading": ["Reading"],
@@ -16,6 +17,7 @@ _PUBLIC = {
     "core.skeleton": ["Skeleton"],
     "workflows.angles": ["joint_angles"],
     "workflows.assets": ["list_models"],
+    "workflows.batch": ["run_batch"],
     "workflows.beats": ["find_beats"],
     "workflows.compare": ["compare_recordings"],
     "workflows.convert": ["convert", "inspect"],
@@ -24,6 +26,7 @@ _PUBLIC = {
     "workflows.emg": ["align_emg", "calibrate_emg", "reconstruct_motion"],
     "workflows.emg_survey": ["emg_stats"],
     "muscles.emg_options": ["Alignment", "EmgReading"],
+    "workflows.live": ["live_muscles"],
     "workflows.load": ["load_motion"],
     "workflows.muscles": ["estimate_muscles"],
     "workflows.music": ["compose_music"],
