@@ -19,7 +19,7 @@ def option(default: Any, help: str) -> Any:
 class Reading:
     """What a video or motion file cannot say about itself."""
 
-    person: int | None = option(None, "Follow the Nth person from the left (from 1), not the most prominent.")
+    person: int | None = option(None, "Follow the Nth most prominent person. Default: 1.")
     mirrored: bool = option(False, "The picture is mirrored, as in a selfie video.")
     height: float | None = option(None, "The person's height in metres, for true scale.")
     rate: float | None = option(None, "Frames or rows a second, for a file with no usable clock.")

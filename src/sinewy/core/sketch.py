@@ -12,8 +12,8 @@ _WIDTH, _MOST_CHANNELS, _POSES = 760, 24, 8
 
 def _svg(height: float, parts: list[str]) -> str:
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" font-family="sans-serif" '
-        f'font-size="11"><rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" font-size="11" '
+        f'font-family="sans-serif"><rect width="100%" height="100%" fill="white"/>{"".join(parts)}</svg>'
     )
 
 
@@ -30,7 +30,8 @@ def _line(points: Array, name: str, width: float) -> str:
         for start, (x, y) in zip(starts[known], points[known], strict=True)
     )
     colour = {"_l": "#0072b2", "_r": "#d55e00"}.get(name[-2:], "#009e73")
-    return f'<path d="{"".join(steps)}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round"/>'
+    style = f'fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="round"'
+    return f'<path d="{"".join(steps)}" {style}/>'
 
 
 def draw_channels(time: Array, values: Array, names: tuple[str, ...], units: tuple[str, ...]) -> str:
@@ -53,7 +54,7 @@ def draw_channels(time: Array, values: Array, names: tuple[str, ...], units: tup
 
 
 def draw_poses(time: Array, positions: Array, skeleton: Skeleton) -> str:
-    """Some of the (frames, joints, 2 or 3) poses side by side, from the side where they are widest. Y is up."""
+    """Some of the (frames, joints, 2 or 3) poses in a row, from the side where they are widest. Y is up."""
     seen = np.flatnonzero(np.isfinite(positions).all(axis=2).any(axis=1))
     if not len(seen):
         return _svg(30, [_text(8, 20, "Nobody is seen.")])

@@ -43,7 +43,7 @@ def is_value(cell: str) -> bool:
 
 
 def name_and_unit(label: str) -> tuple[str, str]:
-    """`biceps (mV)` as its two parts. A bracket that holds no unit, as in `biceps (left)`, stays in the name."""
+    """`biceps (mV)` as its two parts. A bracket with no unit, as in `biceps (left)`, stays in the name."""
     match = _LABELLED.fullmatch(label[:300])
     name, unit = (match[1], match[2]) if match and is_unit(match[2]) else (label, "")
     return re.sub(r"^'(?=[-=+@])", "", name), unit

@@ -52,40 +52,54 @@ def _plain(name: str) -> str:
     return re.sub(r"[^\w\ufffd]|_", "", name.casefold())
 
 
-def time_rows(sheet: Sheet, rate: float | None, stated_rate: float | None = None) -> Timing:
-    """The user's `rate` overrides the table's clock; a `stated_rate` serves where it has none."""
-    notes: list[str] = []
-    started = None
-    named = {
-        i: _plain(sheet.names[i] + sheet.units[i] * (sheet.names[i].lower() == "x")) for i in sheet.numeric
-    }
-    timers = {
-        i: m[1] for i, name in named.items() if (m := _TIME.fullmatch(name) or _UNIT_ALONE.fullmatch(name))
-    }
-    # A muscle may be called TS, too.
-    timers = {
-        i: unit for i, unit in timers.items() if named[i][:4] == "time" or _runs_one_way(sheet.columns[i])
-    }
-    # A device's own timer comes before the time at which its lines arrived.
-    timers |= {i: None for i in named if sheet.units[i] == "clock" and i not in timers}
-    counters = [i for i, name in named.items() if _FRAME.fullmatch(name)]
-    usable = [i for i in (*timers, *counters) if _advances(sheet.columns[i])]
-    if not rate and usable and usable[0] in timers:
-        raw, unit = sheet.columns[usable[0]], sheet.units[usable[0]] or timers[usable[0]] or ""
-        ticks = _unwrap(raw, unit == "clock", notes)
-        tick, origin = _seconds_per_tick(ticks, unit, sheet.file, notes), float(np.nanmin(ticks))
-        dated = 1e9 < origin * tick < 1e10
-        seconds = np.round((ticks - origin) * tick, 6) if dated or unit == "clock" else ticks * tick
-        started = origin * tick if dated else None
-    elif not (rate := rate or stated_rate):
+def time_rows(sheet: Sheet, rate: float | None) -> Timing:
+    """By the table's own clock; by `rate` if it has none, or one that is too coarse or confused to use."""
+    timers = _timers(sheet)
+    counters = [index for index in sheet.numeric if _FRAME.fullmatch(_plain(sheet.names[index]))]
+    columns = [*timers, *counters]
+    for index, unit in timers.items():
+        ticks = sheet.columns[index]
+        if _advances(ticks) and not (rate and np.mean(np.diff(ticks, prepend=np.nan) == 0) > 0.2):
+            try:
+                return _by_clock(ticks, unit, sheet.file, columns)
+            except SinewyError:
+                if not rate:
+                    raise
+    if not rate:
         raise NoClockError(sheet.file)
-    elif counted := [i for i in usable if i in counters]:
-        frames = _unwrap(sheet.columns[counted[0]], False, [])
-        seconds = (frames - np.nanmin(frames)) / rate
-    else:
-        seconds = np.arange(len(sheet.columns[0])) / rate
-    rows, time = in_order(seconds, notes)
-    return Timing(time, rows, [*timers, *counters], notes, started)
+    notes: list[str] = []
+    frames = np.arange(len(sheet.columns[0]), dtype=float)
+    counted = [
+        sheet.columns[i] for i in counters if _advances(sheet.columns[i]) and _runs_one_way(sheet.columns[i])
+    ]
+    if counted:
+        frames = _unwrap(counted[0], False, [])
+    rows, time = in_order((frames - np.nanmin(frames)) / rate, notes)
+    return Timing(time, rows, columns, notes, None)
+
+
+def _timers(sheet: Sheet) -> dict[int, str]:
+    """The columns of time with their units, best first."""
+    timers = {}
+    for index in sheet.numeric:
+        name, unit = _plain(sheet.names[index]), sheet.units[index]
+        match = _TIME.fullmatch(name + unit * (name == "x")) or _UNIT_ALONE.fullmatch(name)
+        # A muscle may be called TS, too.
+        if unit == "clock" or (match and (name.startswith("time") or _runs_one_way(sheet.columns[index]))):
+            timers[index] = unit or (match and match[1]) or ""
+    # A device's own timer comes before the time at which its lines arrived.
+    return dict(sorted(timers.items(), key=lambda timer: timer[1] == "clock"))
+
+
+def _by_clock(readings: Array, unit: str, name: str, columns: list[int]) -> Timing:
+    notes: list[str] = []
+    ticks = _unwrap(readings, unit == "clock", notes)
+    tick = _seconds_per_tick(ticks, unit, name, notes)
+    rows, time = in_order(ticks * tick, notes)
+    dated = 1e9 < time[0] < 1e10
+    if dated or unit == "clock":
+        return Timing(np.round(time - time[0], 6), rows, columns, notes, float(time[0]) if dated else None)
+    return Timing(time, rows, columns, notes, None)
 
 
 def _advances(column: Array) -> bool:
@@ -93,9 +107,17 @@ def _advances(column: Array) -> bool:
     return bool(len(known) == len(column) == 1 or (len(known) > 1 and np.ptp(known) > 0))
 
 
+def unused_rate(time: Array, rate: float | None) -> list[str]:
+    """A note, if the user gave a rate and the file's own clock says otherwise."""
+    own = 1 / usual_step(time) if rate else 0
+    return [f"The file has its own clock, at {own:.6g} Hz, so --rate was not used."] * bool(
+        rate and abs(own / rate - 1) > 0.02
+    )
+
+
 def _runs_one_way(column: Array) -> bool:
     signs = np.nan_to_num(np.sign(np.diff(column[:1000])))
-    return bool(abs(signs.sum()) >= 0.7 * np.abs(signs).sum())
+    return bool(abs(signs.sum()) >= 0.6 * np.abs(signs).sum())
 
 
 def _unwrap(ticks: Array, clock: bool, notes: list[str]) -> Array:
@@ -138,7 +160,7 @@ def _seconds_per_tick(ticks: Array, unit: str, name: str, notes: list[str]) -> f
 
 def in_order(seconds: Array, notes: list[str]) -> tuple[Array | slice, Array]:
     """An order for the rows, and increasing times for them, from timestamps with any usual fault."""
-    if np.isfinite(seconds[0]) and (np.diff(seconds) > 0).all():
+    if np.isfinite(seconds[[0, -1]]).all() and (np.diff(seconds) > 0).all():
         return slice(None), seconds
     rows = np.arange(len(seconds))
     if np.sum(np.diff(seconds) < 0) > 4 * np.sum(np.diff(seconds) > 0):

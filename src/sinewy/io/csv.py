@@ -1,4 +1,4 @@
-"""Plain CSV: points as `time, <joint>_x, ...` (ours, MediaPipe's, DeepLabCut's, Vicon's), channels and rows."""
+"""CSV of points (ours, MediaPipe's, DeepLabCut's, Vicon's), of channels, and of any other rows."""
 
 import csv
 import re
@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.reading import METRES, Reading
 from sinewy.core.signal import Signal
 from sinewy.core.types import Array
 from sinewy.io.cells import as_text_cell
 from sinewy.io.clock import time_rows
-from sinewy.io.points import Points
+from sinewy.io.points import NoPointsError, Points
 from sinewy.io.sheet import Sheet, write_numbers
 from sinewy.io.unnamed import joint_names
 
@@ -58,14 +57,14 @@ def _stacked_labels(sheet: Sheet) -> list[str]:
 def table_points(sheet: Sheet, reading: Reading, stated_rate: float | None) -> Points:
     points = point_columns(sheet)
     if not points:
-        raise SinewyError(
+        raise NoPointsError(
             f"{sheet.file} has no joint positions, such as knee_l_x and knee_l_y; "
             f"its columns are {', '.join(sheet.names[:8])}{', ...' * (len(sheet.names) > 8)}"
         )
     deeplabcut = sheet.row_above("bodyparts") is not None
     if deeplabcut:
         sheet = replace(sheet, names=["frame", *sheet.names[1:]])
-    timing = time_rows(sheet, reading.rate, stated_rate)
+    timing = time_rows(sheet, stated_rate or reading.rate)
 
     def block(*parts: int) -> Array:
         values = sheet.numbers(point.get(part, -1) for point in points.values() for part in parts)

@@ -6,6 +6,8 @@ from sinewy.core.errors import SinewyError
 
 FILE_BYTES = 4 * 10**9
 UNPACKED_BYTES = 2 * 10**9
+JSON_BYTES = 10**9
+FRAME_FILE_BYTES = 10**7
 LINE_BYTES = 10**6
 VALUES = 500 * 10**6
 COLUMNS = 5000

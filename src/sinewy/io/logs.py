@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sinewy.core.errors import SinewyError
-from sinewy.core.reading import Reading
 from sinewy.core.signal import Signal
 from sinewy.core.types import Array
 from sinewy.io import limits
@@ -40,9 +39,9 @@ class Log:
         }
 
 
-def table_log(export: Export, reading: Reading, default_rate: float | None) -> Log:
+def table_log(export: Export, rate: float | None) -> Log:
     sheet = export.sheet
-    timing = time_rows(sheet, reading.rate, export.rate or default_rate)
+    timing = time_rows(sheet, export.rate or rate)
     limits.within(limits.SIGNAL_SECONDS, np.ptp(timing.time), "seconds", sheet.file)
     numeric = set(sheet.numeric)
     unnamed = [i for i in numeric if not sheet.names[i] or sheet.names[i].isdigit()]

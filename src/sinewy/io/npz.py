@@ -12,7 +12,7 @@ from sinewy.core.skeleton import Skeleton
 from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.io.clock import NoClockError, in_order
-from sinewy.io.points import Points, check_size
+from sinewy.io.points import NoPointsError, Points, check_size
 from sinewy.io.store import DAMAGED_ARRAY, read_array, read_arrays, take_header, write_store
 from sinewy.io.unnamed import joint_names
 
@@ -65,10 +65,10 @@ def _time(
     arrays: dict[str, Array], frames: int, reading: Reading, name: str, notes: list[str]
 ) -> tuple[Array | slice, Array]:
     time = _named(arrays, "time times timestamps t", "fiu", frames)
-    if time is not None and not reading.rate:
+    if time is not None:
         return in_order(time.astype(float), notes)
     stated = _named(arrays, "fps rate rate_hz frame_rate framerate mocap_framerate", "fiu", 1)
-    rate = reading.rate or (0 if stated is None else float(stated[0]))
+    rate = (reading.rate or 0) if stated is None else float(stated[0])
     if not 0 < rate < np.inf:
         raise NoClockError(name)
     return slice(None), np.arange(frames) / rate
@@ -77,8 +77,10 @@ def _time(
 def read_numpy(path: Path, reading: Reading) -> Motion | Points:
     """One of our motions, or the points in a (frames, joints, 2 or 3) array."""
     arrays = _arrays(path)
-    if "sinewy" in arrays:
-        return _stored(arrays, path)
+    return _stored(arrays, path) if "sinewy" in arrays else array_points(arrays, "NumPy", path.name, reading)
+
+
+def array_points(arrays: dict[str, Array], kind: str, name: str, reading: Reading) -> Points:
     shaped = {
         k: a
         for k, a in arrays.items()
@@ -87,13 +89,13 @@ def read_numpy(path: Path, reading: Reading) -> Motion | Points:
     usual = [key for key in ("positions", "joints", "markers", "keypoints", "joints3d") if key in shaped]
     if not usual and len(shaped) != 1:
         held = ", ".join(f"{key} {array.shape}" for key, array in list(arrays.items())[:6])
-        raise SinewyError(
-            f"{path.name} needs one array of (frames, joints, 2 or 3) numbers, but holds {held}"
+        raise (NoPointsError if any("names" in key for key in arrays) else SinewyError)(
+            f"{name} needs one array of (frames, joints, 2 or 3) numbers, but holds {held}"
         )
     array = shaped[(usual or list(shaped))[0]]
-    check_size(*array.shape[:2], path.name)
+    check_size(*array.shape[:2], name)
     notes: list[str] = []
-    rows, time = _time(arrays, len(array), reading, path.name, notes)
+    rows, time = _time(arrays, len(array), reading, name, notes)
     positions, confidence = array[rows].astype(float), None
     last = np.nan_to_num(positions[..., -1])
     # Trackers save x and y in pixels, then a score.
@@ -101,11 +103,9 @@ def read_numpy(path: Path, reading: Reading) -> Motion | Points:
     if positions.shape[2] == 4 or (in_pixels and last.min() >= 0 and 0 < last.max() < 1.5):
         positions, confidence = np.where(last[..., None] < 0.1, np.nan, positions[..., :-1]), last.clip(0, 1)
     named = _named(arrays, "joint_names marker_names names labels", "U", array.shape[1])
-    names = (
-        joint_names(positions, reading, path.name) if named is None or reading.skeleton else named.tolist()
-    )
+    names = joint_names(positions, reading, name) if named is None or reading.skeleton else named.tolist()
     unit = _named(arrays, "unit units", "U", 1)
-    return Points("NumPy", time, positions, names, None if unit is None else unit[0], None, confidence, notes)
+    return Points(kind, time, positions, names, None if unit is None else unit[0], None, confidence, notes)
 
 
 def read_numpy_channels(path: Path, reading: Reading) -> Signal:

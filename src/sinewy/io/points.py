@@ -14,6 +14,7 @@ from sinewy.core.reading import METRES, Reading
 from sinewy.core.skeleton import BODY, Skeleton
 from sinewy.core.types import Array
 from sinewy.io import limits
+from sinewy.kinematics.filters import resample
 from sinewy.kinematics.geometry import dot, finite_median, stature, unit
 from sinewy.kinematics.mapping import JointMap, to_body
 
@@ -27,6 +28,10 @@ _TURNS = {
     "x": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
     "-x": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
 }
+
+
+class NoPointsError(SinewyError):
+    """The file was read, and holds something other than positions."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +67,20 @@ def check_size(frames: float, points: int, name: str) -> None:
     limits.within(limits.VALUES, frames * points * 3, "values", name)
 
 
-def nth_person(places: Sequence[float], prominence: Sequence[float], person: int | None, name: str) -> int:
-    """The index of the Nth from the left, or else of the most prominent."""
-    if person and person > len(places):
-        raise SinewyError(f"--person {person}, but {name} shows {len(places)}")
-    return int(np.argsort(places)[person - 1] if person else np.argmax(prominence))
+def check_person(people: int, reading: Reading, name: str) -> None:
+    if (reading.person or 1) > people:
+        raise SinewyError(f"--person {reading.person}, but {name} shows only {people}")
+
+
+def evenly_timed(motion: Motion, kind: str) -> Motion:
+    """A 3D motion at an even rate, for formats that have no timestamps."""
+    if motion.dims != 3 or motion.unit != "m":
+        raise SinewyError(f"{kind} holds 3D points, and this motion is 2D; estimate its depth with --lift")
+    even = np.linspace(motion.time[0], motion.time[-1], len(motion))
+    if len(motion) < 3 or np.abs(motion.time - even).max() < 0.05 / motion.rate:
+        return replace(motion, time=even)
+    check_size(motion.duration * motion.rate, motion.positions.shape[1], f"the {kind} file")
+    return Motion(*resample(motion.time, motion.positions, motion.rate), motion.skeleton)
 
 
 def as_motion(points: Points, name: str, reading: Reading) -> Motion:
@@ -90,20 +104,28 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
             raise SinewyError(
                 f"{name} runs from 0 to 1 across a picture; give its size, as --picture 1920x1080"
             )
-        motion = replace(
-            motion, positions=motion.positions[..., :2] * np.array(reading.picture.split("x"), float)
-        )
+        pixels = motion.positions[..., :2] * np.array(reading.picture.split("x"), float)
+        source = {"format": points.format, "unit": "picture"}
+        return replace(motion, positions=pixels, unit="px").noting(source=source, notes=notes)
+    life_size = 0.5 < size * METRES.get(stated or "m", 1) < 2.6
+    if flat and not given and stated != "px" and not life_size and (np.isfinite(size) or not stated):
+        notes += [f"The file says {stated}, but is flat and not life-size: read as pixels."] * bool(stated)
         given = "px"
-    elif flat and not given and stated != "px" and not 0.5 < size * METRES.get(stated or "m", 1) < 2.6:
-        if np.isfinite(size) or not stated:
-            notes += [f"The file says {stated}, but is flat and not a person's size: read as pixels."] * bool(
-                stated
-            )
-            given = "px"
+    # MediaPipe's depth in pixels is too poor to keep. A camera's own axes would straddle 0.
+    if (
+        not (given or stated)
+        and rising == "-y"
+        and size > 10
+        and np.mean(sample.positions[..., :2] < 0) < 0.02
+    ):
+        given = "px"
     if (given or stated) == "px":
-        flip = -1 if up == "y" else 1
-        motion = replace(motion, positions=motion.positions[..., :2] * [1, flip], unit="px")
-        return motion.noting(source={"format": points.format, "unit": "px"}, notes=notes)
+        pixels = motion.positions[..., :2] * [1, -1 if (up or rising) == "y" else 1]
+        notes += ["Y points up in the file, and was turned to point down a picture."] * (
+            (up or rising) == "y"
+        )
+        source = {"format": points.format, "unit": "px"}
+        return replace(motion, positions=pixels, unit="px").noting(source=source, notes=notes)
 
     found, metres = (given, METRES[given]) if given else _unit(size, stated, sample.positions, notes)
     if flat and np.isfinite(size):
@@ -144,11 +166,11 @@ def _one_person(points: Points, name: str, reading: Reading) -> Points:
     most = max(len(indices) for subject, indices in subjects.items() if subject or len(subjects) == 1)
     people = [indices for subject, indices in subjects.items() if subject and 2 * len(indices) > most]
     if len(people) < 2:
-        nth_person([0], [0], None if points.person_chosen else reading.person, name)
+        check_person(limits.PEOPLE if points.person_chosen else 1, reading, name)
         return points
-    places = [finite_median(points.positions[:, indices, 0]) for indices in people]
-    seen = [np.isfinite(points.positions[:, indices]).sum() for indices in people]
-    own = people[nth_person(places, seen, reading.person, name)]
+    check_person(len(people), reading, name)
+    people.sort(key=lambda indices: -np.isfinite(points.positions[:, indices]).sum())
+    own = people[(reading.person or 1) - 1]
     subject = points.names[own[0]].rpartition(":")[0]
     return replace(
         points,

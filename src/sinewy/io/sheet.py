@@ -162,7 +162,8 @@ def _layout(head: list[str], name: str) -> _Layout:
         header.append(rows[start - 1])
     if separator == "," and header and len(header[0]) + 1 < max(numeric) + 1:
         raise SinewyError(
-            f"{name} has {len(header[0])} names over {width} cells; if commas mark decimals, save it with semicolons"
+            f"{name} has {len(header[0])} names over {width} cells; "
+            "if commas mark decimals, save it with semicolons"
         )
 
     found = [row[i] for row in sample for i in numeric - clocks if i < len(row)]

@@ -11,7 +11,10 @@ from sinewy.io.cells import as_text_cell
 from sinewy.io.sheet import Sheet, write_numbers
 
 _TRANSLATION = re.compile(r".*_t[xyz](?:/value)?")
-_COORDINATE = re.compile(r".*(?:angle|flex|tilt|list|rot|add|bend|extension|pro_sup|dev)\w*(?:/value)?")
+_COORDINATE = re.compile(
+    r".*(?:_angle|_flex|_tilt|_list|_rot|_add|_bend|_extension|pro_sup|_dev)\w*(?:/value)?"
+)
+_LOAD = re.compile("moment|force|torque|reserve|activation|forceset|_[uv]$")
 
 
 def with_opensim_units(sheet: Sheet) -> Sheet:
@@ -26,10 +29,8 @@ def with_opensim_units(sheet: Sheet) -> Sheet:
             units[index] = "m"
         elif said[1] == "yes" and name != "time":
             units[index] = "deg" if _COORDINATE.fullmatch(name) else ""
-        elif _COORDINATE.fullmatch(name) and not re.search("moment|force|torque|reserve|_[uv]$", name):
-            # Only an angle in radians stays within a turn or so.
-            if not (np.abs(columns[index]) > 7).any():
-                columns[index], units[index] = np.degrees(columns[index]), "deg"
+        elif _COORDINATE.fullmatch(name) and not (_LOAD.search(name) or (np.abs(columns[index]) > 7).any()):
+            columns[index], units[index] = np.degrees(columns[index]), "deg"
     return replace(sheet, columns=columns, units=units)
 
 
@@ -41,6 +42,7 @@ def write_storage(path: Path, signal: Signal) -> None:
         f"nRows={len(signal)}",
         f"nColumns={len(names) + 1}",
         f"inDegrees={'yes' if {'deg', 'degrees', '°'} & set(signal.units) else 'no'}",
+        *([f"physics_only={','.join(only)}"] if (only := signal.summary.get("physics_only")) else []),
         "endheader",
         "\t".join(["time", *names]),
     ]

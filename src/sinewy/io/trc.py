@@ -1,6 +1,5 @@
 """TRC marker files."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +7,14 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.reading import Reading
+from sinewy.core.types import Array
 from sinewy.io.cells import as_text_cell, name_and_unit
 from sinewy.io.clock import time_rows
 from sinewy.io.devices import number_in
 from sinewy.io.points import Points
 from sinewy.io.sheet import Sheet, read_sheet, write_numbers
+
+_SPELT_OUT = {"met": "m", "mil": "mm", "cen": "cm", "inc": "in", "pix": "px"}
 
 
 def read_trc(path: Path, reading: Reading) -> Points:
@@ -30,9 +32,9 @@ def read_trc(path: Path, reading: Reading) -> Points:
         )
     rate = number_in(header.get("datarate", ""))
     clock = Sheet(path.name, [], ["frame", "time"], ["", "s"], sheet.columns[:2], [])
-    timing = time_rows(clock, reading.rate, rate)
+    timing = time_rows(clock, rate or reading.rate)
     time, notes = timing.time, sheet.notes + timing.notes
-    if rate and not reading.rate and len(time) > 1:
+    if rate and len(time) > 1:
         exact = time[0] + np.round((time - time[0]) * rate) / rate
         # Times are often rounded to a millisecond, which would put noise into every speed.
         if np.abs(exact - time).max() < 0.00101 and (np.diff(exact) > 0).all() and _rounded(time):
@@ -42,13 +44,11 @@ def read_trc(path: Path, reading: Reading) -> Points:
     if (promised := number_in(header.get("numframes", "")) or 0) > len(time):
         notes.append(f"The header promises {promised:.0f} frames, but there are {len(time)}.")
     positions = sheet.numbers(range(2, 2 + 3 * len(names)))[timing.rows].reshape(len(time), len(names), 3)
-    unit = re.sub("(?:illi|enti)?met(?:er|re)s?", "m", header.get("units", "")).replace("pixels", "px")
-    return Points(
-        "TRC", time, positions, names, "m" if header.get("units", "")[:3] == "met" else unit, notes=notes
-    )
+    unit = header.get("units", "")
+    return Points("TRC", time, positions, names, _SPELT_OUT.get(unit[:3], unit), notes=notes)
 
 
-def _rounded(time: np.ndarray) -> bool:
+def _rounded(time: Array) -> bool:
     return bool(np.allclose(time, time.round(3), rtol=0, atol=1e-9))
 
 
@@ -57,7 +57,10 @@ def write_trc(path: Path, motion: Motion) -> None:
     rate = f"{np.nan_to_num(motion.rate, nan=1.0):.9g}"
     header = [
         ["PathFileType", "4", "(X/Y/Z)", "sinewy.trc"],
-        "DataRate CameraRate NumFrames NumMarkers Units OrigDataRate OrigDataStartFrame OrigNumFrames".split(),  # noqa: SIM905
+        [
+            "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits",
+            "OrigDataRate\tOrigDataStartFrame\tOrigNumFrames",
+        ],
         [rate, rate, frames, len(names), motion.unit, rate, 1, frames],
         ["Frame#", "Time", *(f"{name}\t\t" for name in names)],
         ["", "", *(f"{axis}{number}" for number in range(1, len(names) + 1) for axis in "XYZ")],

@@ -21,14 +21,15 @@ BLAZEPOSE_33 = _layout(
 )
 BODY_25 = _layout(
     "body25",
-    "nose neck shoulder_r elbow_r wrist_r shoulder_l elbow_l wrist_l mid_hip hip_r knee_r ankle_r hip_l knee_l "
-    "ankle_l eye_r eye_l ear_r ear_l big_toe_l small_toe_l heel_l big_toe_r small_toe_r heel_r",
+    "nose neck shoulder_r elbow_r wrist_r shoulder_l elbow_l wrist_l mid_hip hip_r knee_r ankle_r hip_l "
+    "knee_l ankle_l eye_r eye_l ear_r ear_l big_toe_l small_toe_l heel_l big_toe_r small_toe_r heel_r",
 )
 COCO_17 = _layout("coco17", _COCO)
 HALPE_26 = _layout("halpe26", f"{_COCO} head_top neck pelvis big_toe_* small_toe_* heel_*")
 SMPL_24 = _layout(
     "smpl",
-    "pelvis hip_* spine1 knee_* spine2 ankle_* spine3 foot_* neck collar_* head shoulder_* elbow_* wrist_* hand_*",
+    "pelvis hip_* spine1 knee_* spine2 ankle_* spine3 foot_* neck collar_* head "
+    "shoulder_* elbow_* wrist_* hand_*",
 )
 
 _FEET = "big_toe_l small_toe_l heel_l big_toe_r small_toe_r heel_r"

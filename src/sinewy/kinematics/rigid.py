@@ -1,4 +1,4 @@
-"""Markers that move together, as on a pelvis or on a plate strapped to a thigh."""
+"""Rigid bodies: turning them, and following the markers on a pelvis or on a plate strapped to a thigh."""
 
 import numpy as np
 
@@ -56,3 +56,16 @@ def hinge_centre(upper: list[Array], lower: list[Array], start: Array, end: Arra
     wanted = np.concatenate([(place_b - place_a)[both], pull * (middle - (place_a + place_b) / 2)[straight]])
     point = np.linalg.lstsq(system.reshape(-1, 6), wanted.ravel())[0]
     return np.asarray((turn_a @ point[:3] + place_a + turn_b @ point[3:] + place_b) / 2)
+
+
+def turned(axes: Array, about: int, degrees: Array | float) -> Array:
+    """(3 axes, 3, frames) after a turn about their own axis 0, 1 or 2."""
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    a, b = (about + 1) % 3, (about + 2) % 3
+    result = np.empty_like(axes)
+    result[about], result[a], result[b] = (
+        axes[about],
+        cos * axes[a] + sin * axes[b],
+        cos * axes[b] - sin * axes[a],
+    )
+    return result

@@ -42,7 +42,8 @@ def load_motion(source: Source, *, reading: Reading = AS_RECORDED, need_3d: bool
     if need_3d and motion.dims == 2:
         from sinewy.pose.lift import lift
 
-        motion = lift(motion, reading.height)
+        width, _, height = (reading.picture or "").partition("x")
+        motion = lift(motion, reading.height, size=(int(width), int(height)) if height else None)
     return motion.noting(quality=tracking_quality(motion), provenance=provenance())
 
 

@@ -1,0 +1,77 @@
+"""Where a batch's tasks run: in processes on this machine, or on a Dask cluster."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+
+from sinewy.core.errors import SinewyError, one_line
+from sinewy.workflows.batch_task import Row, Task
+
+_DIED = "the process working on it died, perhaps for lack of memory"
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def _end_with(parent: int) -> None:
+    """Workers would outlive a parent that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def on_cores(tasks: list[Task], workers: int | None) -> Iterator[Row]:
+    """A process that dies takes the others' tasks with it, so those are tried again, each alone."""
+    from joblib.externals.loky import cpu_count
+
+    waiting = deque(tasks)
+    while waiting:
+        suspects: list[Task] = []
+        yield from _until_a_death(waiting, min(workers or cpu_count(), len(waiting)), suspects)
+        for task in suspects:
+            yield next(iter(list(_until_a_death(deque([task]), 1, []))), task.failure(_DIED))
+
+
+def _until_a_death(waiting: deque[Task], workers: int, suspects: list[Task]) -> Iterator[Row]:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, env=_ONE_THREAD, initializer=_end_with, initargs=(os.getpid(),))
+    running: dict[Future[Row], Task] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < 2 * workers:
+                running[pool.submit(waiting[0].run)] = waiting[0]
+                waiting.popleft()
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield future.result()
+                del running[future]
+    except BrokenExecutor:
+        suspects.extend(running.values())
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def on_cluster(tasks: list[Task], address: str) -> Iterator[Row]:
+    """The scheduler gives the tasks of a worker that dies to another."""
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ModuleNotFoundError as error:
+        raise SinewyError("--scheduler needs Dask: install sinewy with its `cluster` extra") from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SinewyError(f"no Dask scheduler answers at {address}") from error
+    with client:
+        futures = dict(zip(client.map(Task.run, tasks, pure=False), tasks, strict=True))
+        for future in as_completed(futures, loop=client.loop):
+            try:
+                yield future.result()
+            except KilledWorker:
+                yield futures[future].failure(_DIED)
+            except Exception as error:  # The scheduler went away, or a worker lacks sinewy.
+                yield futures[future].failure(f"the cluster failed: {one_line(error)}")
