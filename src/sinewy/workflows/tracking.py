@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from sinewy import pose
@@ -14,6 +15,9 @@ from sinewy.runtime.assets import cache_folder
 from sinewy.runtime.models import weights_path
 from sinewy.version import __version__
 
+track_folder: ContextVar[Path | None] = ContextVar("track_folder", default=None)
+"""Where tracks are kept instead of the user's cache, for a caller that cleans up after itself."""
+
 
 def _cache_path(video: Path, reading: Reading) -> Path:
     """Named by the video's content, the options, and the tracker's own code and weights."""
@@ -22,7 +26,7 @@ def _cache_path(video: Path, reading: Reading) -> Path:
     for part in (*sorted(Path(pose.__file__).parent.glob("*.py")), weights_path("lift.onnx")):
         digest.update(part.read_bytes())
     digest.update(repr((__version__, reading.person or 1, reading.mirrored, reading.height)).encode())
-    return cache_folder() / "tracks" / f"{digest.hexdigest()[:32]}.npz"
+    return (track_folder.get() or cache_folder() / "tracks") / f"{digest.hexdigest()[:32]}.npz"
 
 
 def track_video(video: Path, reading: Reading) -> Motion:
