@@ -51,7 +51,8 @@ class Rhythm:
     def beat_steps(self) -> Array:
         """The steps of the beats inside the clip."""
         steps = np.arange(0, len(self.onsets), STEPS_PER_BEAT)
-        return steps[(self.grid[steps] >= self.start - 1e-9) & (self.grid[steps] <= self.end)]
+        inside: Array = (self.grid[steps] >= self.start - 1e-9) & (self.grid[steps] <= self.end)
+        return steps[inside]
 
     @property
     def beats(self) -> Array:
@@ -67,6 +68,13 @@ class Rhythm:
     def accent_times(self) -> Array:
         """(steps,) seconds at which each step's accent falls."""
         return self.seconds(np.arange(len(self.accents)) + (0 if self.offsets is None else self.offsets))
+
+    @property
+    def rests(self) -> Array:
+        """(rests, 2): the seconds at which each stretch without movement starts and ends."""
+        edges = np.flatnonzero(np.diff(self.energy == 0, prepend=False, append=False))
+        spans = np.clip(self.grid[edges], self.start, self.end).reshape(-1, 2)
+        return np.asarray(spans[spans[:, 1] - spans[:, 0] > 0.3])
 
     @property
     def tempo(self) -> float:

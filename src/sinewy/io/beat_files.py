@@ -38,12 +38,15 @@ def read_beats(path: Path) -> Beats:
     sheet = read_sheet(path, ragged=True)
     names = [name.casefold() for name in sheet.names]
     clock = names.index("time") if "time" in names else sheet.numeric[0]
-    marks = names.index("beat") if "beat" in names else len(names) - 1 if names[0] == "1" else clock
+    # Without a header, as in Audacity's labels, the place in the bar comes last.
+    last = max((index for index in sheet.numeric if np.isfinite(sheet.columns[index]).any()), default=clock)
+    marks = names.index("beat") if "beat" in names else last if names[0] == "1" else clock
     times, places = sheet.numbers([clock, marks]).T
     if sheet.notes:
         raise SinewyError(f"{path.name}: {sheet.notes[0]}")
     times = times / (1000 if sheet.units[clock].lower() == "ms" else 1)
-    downbeats = times[(places == 1) & (places != times) & np.isfinite(times)]
+    numbered = not np.array_equal(places, times, equal_nan=True)
+    downbeats = times[numbered & (places == 1) & np.isfinite(times)]
     times = np.unique(times[np.isfinite(times)])
     if len(times) < 2:
         raise SinewyError(f"{path.name} must list two beats or more, in seconds")

@@ -10,7 +10,7 @@ from sinewy.core.types import Array
 
 _TICKS = 960
 _VOLUME, _PAN = 7, 10
-_VOICES = {"drums": (0, 112, 64), "piano": (0, 88, 52), "guitar": (27, 72, 82), "bass": (33, 84, 64)}
+_VOICES = {"drums": (0, 96, 64), "piano": (0, 102, 52), "guitar": (27, 86, 82), "bass": (33, 68, 64)}
 """General MIDI program, volume and pan."""
 _SHORTEST_LEAD_IN = 0.07
 """Seconds. A shorter quarter note would need a tempo beyond what a DAW takes."""

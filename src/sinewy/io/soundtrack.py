@@ -38,16 +38,13 @@ def picture_length(path: Path) -> float:
     with open_video(path) as container:
         stream = container.streams.video[0]
         usual = 1 / (stream.average_rate or stream.guessed_rate or Fraction(30))
-        end = max(
-            (
-                (packet.pts or packet.dts or 0) * packet.time_base
-                + ((packet.duration or 0) * packet.time_base or usual)
-                for packet in _packets(container)
-                if not packet.is_discard
-            ),
-            default=0,
-        )
-    return float(end - _first_frame_time(path))
+        last, lasts = 0, 0
+        for packet in _packets(container):
+            if not packet.is_discard:
+                # Durations come in the order of decoding, so the last packet has the last frame's.
+                last, lasts = max(last, packet.pts or packet.dts or 0), packet.duration or 0
+        tick = stream.time_base or Fraction(0)
+    return float(last * tick + (lasts * tick or usual) - _first_frame_time(path))
 
 
 def read_sound(path: Path, seconds: float) -> Array:
@@ -94,14 +91,25 @@ def write_scored(path: Path, video: Path, sound: Array, *, for_browsers: bool = 
     `for_browsers` copies H.264 alone, the one codec that they all play.
     """
     if _can_copy_picture(video, for_browsers):
-        _join(path, video, sound)
-        return True
+        # The muxer has the last word on what it can hold.
+        with suppress(av.FFmpegError):
+            _join(path, video, sound)
+            return True
     with tempfile.TemporaryDirectory() as folder, Video(video) as source:
         picture = Path(folder) / "picture.mp4"
         width, height = (side + side % 2 for side in source.size)
-        write_video(picture, source.frames((width, height), most_per_second=1000), rate=source.rate)
+        write_video(picture, _held_to_the_end(source, (width, height), len(sound) / SAMPLE_RATE))
         _join(path, picture, sound)
     return False
+
+
+def _held_to_the_end(source: Video, size: tuple[int, int], end: float) -> Iterator[tuple[float, Array]]:
+    """The frames, with the last repeated if it is shown for long, as in many a GIF."""
+    for frame in source.frames(size, most_per_second=1000):
+        yield frame
+    closing = end - (source.times[1] - source.times[0] if len(source.times) > 1 else 0)
+    if closing > frame[0] + 0.02:
+        yield closing, frame[1]
 
 
 def _join(path: Path, video: Path, sound: Array) -> None:

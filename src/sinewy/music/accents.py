@@ -7,36 +7,65 @@ from sinewy.kinematics.filters import runs
 from sinewy.kinematics.geometry import dot, length, unit
 from sinewy.music.movement import KEYPOINTS, RATE, Movement, blur
 
+STYLE_ACCENT = 0.3
+"""An accent this strong is an onset of the rhythm, though it be off the beat."""
 # Heels and toes move with the ankle, and would count a foot three times.
 _WEIGHTS = np.array([0.0 if joint.startswith(("heel", "toe")) else 1.0 for joint in KEYPOINTS])
 _FASTEST_LIMB = 4.0
 """Statures a second. More is a fault of the tracker."""
+_GRAVITY = 0.6
 _STILL = 0.012
 """Statures. The busiest keypoints of a person who stands still wander less than this in a second."""
 _SHORTEST_REST = 0.7
 
 
-def turning(velocity: Array, weights: Array = _WEIGHTS) -> Array:
-    """(frames,) how much speed the (frames, 18, dims) keypoints lose along the way that they were going."""
+def turning(velocity: Array, smoothing: float = 0.7) -> tuple[Array, Array]:
+    """(frames, 18) each: the speed that keypoints lose along their way, and how steeply that way rose."""
     velocity = velocity / np.maximum(length(velocity) / _FASTEST_LIMB, 1)[..., None]
-    velocity = blur(velocity, 0.7)
+    velocity = blur(velocity, smoothing)
     before, after = velocity[:-2], velocity[2:]
-    lost = np.nan_to_num(np.maximum(length(before) - dot(after, unit(before)), 0))
-    return np.pad(lost @ weights, 1)
+    way = unit(before)
+    both = np.nan_to_num(np.maximum([length(before) - dot(after, way), way[..., 1]], 0))
+    lost, rise = np.pad(both, [(0, 0), (1, 1), (0, 0)])
+    return lost, rise
+
+
+def _blind_to_sides(velocity: Array) -> Array:
+    """In a picture, trackers swap the sides of trunk and legs. A pair's middle does not move then."""
+    if velocity.shape[2] == 3:
+        return velocity
+    velocity = velocity.copy()
+    for part in ("shoulder", "hip", "knee", "ankle"):
+        pair = [KEYPOINTS.index(f"{part}_{side}") for side in "lr"]
+        middle = velocity[:, pair, 0].mean(axis=1, keepdims=True)
+        velocity[:, pair, 0] = np.where(np.isnan(middle), velocity[:, pair, 0], middle)
+    return velocity
+
+
+def local_peaks(curve: Array, reach: int) -> Array:
+    """Indices of the positive values that top all within `reach` of them."""
+    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(curve, reach), 2 * reach + 1)
+    return np.flatnonzero(nearby.argmax(axis=1) == reach)
 
 
 def find_accents(movement: Movement, energy: Array) -> tuple[Array, Array]:
     """The seconds of the accents, and their strengths from 0 to 1. 0.5 or more is strong."""
-    curve = turning(movement.velocity)
-    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(curve, 3), 7)
-    peaks = np.flatnonzero((nearby.argmax(axis=1) == 3) & (energy > 0))
+    velocity = _blind_to_sides(movement.velocity)
+    # The turns of a slow movement are gentler than a tracker's jitter, and show only over more frames.
+    pace = np.quantile(_busiest(length(blur(velocity, 2)))[energy > 0], 0.95)
+    smoothing = float(np.clip(1.2 / (pace + 1e-9), 0.7, 3))
+    lost, rise = turning(velocity, smoothing)
+    # The top of a jump is gravity's doing; the landing is the accent.
+    curve = (lost * (1 - _GRAVITY * rise**2)) @ _WEIGHTS
+    peaks = local_peaks(curve, round(2 + 2 * smoothing))
+    peaks = peaks[energy[peaks] > 0]
     if not len(peaks):
         return np.empty(0), np.empty(0)
     before, top, after = curve[peaks - 1], curve[peaks], curve[peaks + 1]
     between_frames = 0.5 * (before - after) / (before - 2 * top + after)
     # An accent stands out from the seconds around it, and is not small beside the clip's largest.
     height = top - 0.5 * blur(curve, RATE)[peaks]
-    strong = max(np.quantile(height, 0.75), 0.4 * np.quantile(height, 0.98), 1e-9)
+    strong = max(0.95 * np.quantile(height, 0.75), 0.4 * np.quantile(height, 0.98), 1e-9)
     strength = np.interp(height, [0, strong, 2 * strong], [0, 0.5, 1])
     return movement.time[peaks] + between_frames / RATE, strength
 

@@ -23,7 +23,7 @@ def shipped_network(features: Array) -> Array:
 
 
 def features_of(velocity: Array) -> Array:
-    """(frames, 18, 4) from (frames, 18, 2) velocities: both components, the speed, and whether it was seen."""
+    """(frames, 18, 4) from (frames, 18, 2) velocities: both components, the speed, and 1 where seen."""
     speed = length(velocity)
     seen = np.isfinite(speed)
     values = np.where(seen[..., None], np.dstack([velocity, speed]), 0)

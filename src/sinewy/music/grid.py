@@ -33,7 +33,7 @@ def strongest_beat(beats: Array, times: Array, strengths: Array) -> float:
 
 
 def bar_grid(beats: Array, downbeat: float, start: float, end: float) -> Array:
-    """(steps + 1,) seconds of whole bars that cover `start` to `end`. The beat nearest `downbeat` begins one."""
+    """(steps + 1,) seconds of whole bars over `start` to `end`. One begins on the beat nearest `downbeat`."""
     one = np.rint(count_at(beats, np.array(downbeat)))
     bars = (count_at(beats, np.array([start, end])) - one) / BEATS_PER_BAR
     first, last = np.floor(bars[0] + 1e-9), np.ceil(bars[1] - 1e-9)

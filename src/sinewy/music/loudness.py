@@ -11,7 +11,7 @@ _CEILING = 10 ** (-2 / 20)
 _BLOCK, _HOP = 96, SAMPLE_RATE // 10
 _REACH = 4
 """Blocks over which the limiter closes and opens."""
-_MOST_LIMITING = 10 ** (18 / 20)
+_MOST_LIMITING = 10 ** (24 / 20)
 
 
 def _k_weighting() -> Array:
@@ -47,7 +47,7 @@ def loudness(sound: Array) -> float:
 
 
 def mastering_gain(sound: Array) -> tuple[Array, float]:
-    """The (samples, 1) gain that brings the sound to TARGET_LUFS with its peaks limited, and the LUFS reached."""
+    """The (samples, 1) gain that gives TARGET_LUFS with the peaks limited, and the LUFS reached."""
     powers, peaks = _powers_and_peaks(sound)
     reached, gains = _gated(powers), np.ones(len(powers))
     held = np.lib.stride_tricks.sliding_window_view(np.pad(peaks, 2 * _REACH + 1), 2 * _REACH + 3).max(axis=1)

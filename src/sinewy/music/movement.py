@@ -38,7 +38,7 @@ class Movement:
 
 
 def keypoints(motion: Motion) -> Array:
-    """(frames, 18, 2 or 3) in statures, Y up. A tracked video gives its picture, which is surer than depth."""
+    """(frames, 18, 2 or 3) in statures, Y up. Of a tracked video, the picture is surer than the depth."""
     points = motion.y_up if motion.pixels is None else motion.pixels * np.array([1, -1])
     chosen = points[:, BODY.index(*KEYPOINTS)]
     if not np.isfinite(chosen).any():
@@ -81,3 +81,11 @@ def blur(values: Array, frames: float) -> Array:
     return np.asarray(
         np.lib.stride_tricks.sliding_window_view(padded, len(weights), 0) @ weights / weights.sum()
     )
+
+
+def mean_speed(motion: Motion) -> tuple[Array, Array]:
+    """Seconds, and the seen keypoints' mean speed then, in statures a second. NaN where nobody is seen."""
+    movement = movement_of(motion)
+    speeds = length(movement.velocity)
+    seen = np.isfinite(speeds).sum(axis=1)
+    return movement.time, blur(np.nansum(speeds, axis=1) / np.where(seen, seen, np.nan), 0.7)

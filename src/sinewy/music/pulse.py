@@ -14,8 +14,10 @@ _CHANGES = np.arange(-4, 5)
 _CHANGE_COST = 0.25
 """For a tempo one step (about 1 BPM) away from the last second's. It grows faster than the change."""
 _JUMP_COST = 10.0
-_DRIFT_GAIN = 0.1
+_DRIFT_GAIN = 0.15
 """What a drifting tempo must gain over a steady one, a second."""
+_FAINTEST_DRIFT = 1.1
+"""A tempo that may bend fits even aimless movement about this well."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +29,13 @@ class Evidence:
         phase: (frames, HARMONICS) complex. That a frame lies a share `s` of the way through a beat
             scores the real part of the sum of `phase * exp(2j * pi * HARMONICS * s)`.
         rate: frames a second.
+        share: of the time in which there is any evidence.
     """
 
     tempo: Array
     phase: Array
     rate: int
+    share: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +53,8 @@ def harmonics_of(scores: Array) -> Array:
 
 
 def tempo_prior(tempi: Array) -> Array:
-    """People tap near 110 BPM where a pulse can be heard at several levels."""
-    return np.asarray(-0.5 * np.log2(tempi / 110) ** 2)
+    """Where a pulse can be heard at several levels, people tap the one between about 75 and 145 BPM."""
+    return np.asarray(-0.5 * (np.log2(tempi / 105) / 0.7) ** 4)
 
 
 def steady_pulse(evidence: Evidence, tempo: float | None = None) -> Pulse:
@@ -74,7 +78,7 @@ def steady_pulse(evidence: Evidence, tempo: float | None = None) -> Pulse:
     total = (sums @ _AT_PLACES).real + scores[:, None]
     best, place = np.unravel_index(total.argmax(), total.shape)
     counts = np.arange(-1, frames / evidence.rate * hertz[best] + 3)
-    return Pulse((counts - place / PLACES) / hertz[best], float(total.max()), steady=True)
+    return Pulse((counts - place / PLACES) / hertz[best], float(total.max()) / evidence.share, steady=True)
 
 
 def drifting_pulse(evidence: Evidence) -> Pulse:
@@ -113,10 +117,10 @@ def drifting_pulse(evidence: Evidence) -> Pulse:
     count = np.r_[0, np.cumsum(advances)]
     count += place / PLACES - count[3]
     beats = np.interp(np.arange(np.ceil(count[0]), count[-1]), count, np.arange(len(count)) - 3)
-    return Pulse(beats, float(arrivals[-1].max()) / seconds, steady=False)
+    return Pulse(beats, float(arrivals[-1].max()) / seconds / evidence.share, steady=False)
 
 
 def find_pulse(evidence: Evidence) -> Pulse:
     """A steady grid, as music has, unless a drifting one fits clearly better."""
     steady, drifting = steady_pulse(evidence), drifting_pulse(evidence)
-    return drifting if drifting.score > steady.score + _DRIFT_GAIN else steady
+    return drifting if drifting.score > max(steady.score + _DRIFT_GAIN, _FAINTEST_DRIFT) else steady

@@ -37,9 +37,9 @@ def power_at(signals: Array, rate: int, frequencies: Array) -> Array:
 def tempogram(signals: Array, rate: int, fastest: float = np.inf) -> Array:
     """(seconds, TEMPI): the power at each tempo and its double, as a logarithm against the usual power."""
     frequencies = np.r_[TEMPI, 2 * TEMPI] / 60
-    power = power_at(signals, rate, frequencies) * (frequencies < fastest)
-    both = power[:, : len(TEMPI)] + power[:, len(TEMPI) :]
-    return np.asarray(np.log((both + 1e-9) / (both.mean(axis=1, keepdims=True) + 1e-9) + 0.25))
+    power = power_at(signals, rate, frequencies).reshape(-1, 2, len(TEMPI)) + 1e-9
+    relative = np.where(frequencies.reshape(2, -1) < fastest, power / power.mean(axis=2, keepdims=True), 1)
+    return np.asarray(np.log(relative + 0.25).mean(axis=1))
 
 
 def joint_signals(movement: Movement) -> Array:

@@ -9,17 +9,14 @@ from sinewy.core.motion import Motion
 from sinewy.core.rhythm import STEPS_PER_BEAT, STRONG_ACCENT, Beats, Rhythm
 from sinewy.core.summary import extend
 from sinewy.core.types import Array, Summary
-from sinewy.kinematics.filters import runs
-from sinewy.music.accents import find_accents, find_energy
+from sinewy.music.accents import STYLE_ACCENT, find_accents, find_energy
 from sinewy.music.beat_network import Network, shipped_network
 from sinewy.music.grid import bar_grid, count_at, fill_skipped, strongest_beat
 from sinewy.music.movement import Movement, movement_of
 from sinewy.music.pulse import find_pulse, steady_pulse
-from sinewy.music.tracker import FAINTEST_PULSE, fit_to_accents, movement_evidence
+from sinewy.music.tracker import fit_to_accents, is_a_pulse, movement_evidence
 
 _SHORTEST = 1.0
-_STYLE_ACCENT = 0.3
-"""An accent this strong is an onset of the rhythm, though it be off the beat."""
 
 
 def find_rhythm(
@@ -46,8 +43,7 @@ def find_rhythm(
     start, end = span or (float(motion.time[0]), float(motion.time[-1] + 1 / motion.rate))
     if first_beat is not None and not start <= first_beat <= end:
         raise SinewyError(f"--first-beat must lie in the recording, from {start:g} to {end:g} s")
-    if beats and not ((beats.times >= start) & (beats.times <= end)).any():
-        raise SinewyError(f"none of the given beats lies in the recording, from {start:g} to {end:g} s")
+    beats = beats and _near_clip(beats, start, end)
     movement = movement_of(motion)
     energy = find_energy(movement)
     if not energy.any():
@@ -68,6 +64,13 @@ def find_rhythm(
     return replace(rhythm, summary=extend(_describe(rhythm, beats.source), **summary))
 
 
+def _near_clip(beats: Beats, start: float, end: float) -> Beats:
+    near = beats.times[(beats.times > start - 10) & (beats.times < end + 10)]
+    if len(near) < 2 or not ((near >= start) & (near <= end)).any():
+        raise SinewyError(f"too few of the given beats lie in the recording, from {start:g} to {end:g} s")
+    return replace(beats, times=near)
+
+
 def _interval_near(beats: Array, time: float) -> float:
     return float(np.diff(beats)[np.clip(np.searchsorted(beats, time) - 1, 0, len(beats) - 2)])
 
@@ -78,14 +81,13 @@ def _own_beats(
     origin = movement.time[0]
     evidence = movement_evidence(movement, energy, network)
     pulse = steady_pulse(evidence, tempo) if tempo else find_pulse(evidence)
-    clarity = pulse.score / (energy > 0).mean()
-    source, notes = "steady" if pulse.steady else "drifting", []
-    if clarity < FAINTEST_PULSE:
+    source, clarity, notes = "steady" if pulse.steady else "drifting", pulse.score, []
+    if not is_a_pulse(pulse, energy, accents[1]):
         pulse = fit_to_accents(accents[0] - origin, accents[1], movement.time[-1] - origin, tempo)
         source = "accents"
         if not tempo:
             notes = ["The movement has no clear pulse, so a steady tempo was fitted to its accents."]
-    summary = {"quality": {"pulse_clarity": round(float(clarity), 2)}, "notes": notes}
+    summary = {"quality": {"pulse_clarity": round(clarity, 2)}, "notes": notes}
     return Beats(pulse.beats + origin, source), summary
 
 
@@ -103,12 +105,11 @@ def _on_grid(
         if step < steps and inside[step]:
             strengths[step], offsets[step] = accents[1][index], places[index] - step
             step_energy[step] = step_energy[step] or np.interp(accents[0][index], time, energy)
-    onsets = (np.arange(steps) % STEPS_PER_BEAT == 0) | (strengths >= _STYLE_ACCENT)
+    onsets = (np.arange(steps) % STEPS_PER_BEAT == 0) | (strengths >= STYLE_ACCENT)
     return Rhythm(grid, onsets, strengths, step_energy, start, end, offsets=offsets)
 
 
 def _describe(rhythm: Rhythm, source: str) -> Summary:
-    rests = np.clip(rhythm.grid[runs(rhythm.energy == 0)], rhythm.start, rhythm.end)
     downbeats = rhythm.beats[rhythm.places_in_bar == 1]
     return {
         "tempo_bpm": round(rhythm.tempo, 2),
@@ -117,5 +118,5 @@ def _describe(rhythm: Rhythm, source: str) -> Summary:
         "first_beat_s": round(float(downbeats[0]), 3) if len(downbeats) else None,
         "strong_accents": int((rhythm.accents >= STRONG_ACCENT).sum()),
         "duration_s": round(rhythm.end - rhythm.start, 3),
-        "rests_s": rests[rests[:, 1] - rests[:, 0] > 0.3].round(2).tolist(),
+        "rests_s": rhythm.rests.round(2).tolist(),
     }

@@ -6,9 +6,7 @@ import numpy as np
 
 from sinewy.core.motion import Motion
 from sinewy.core.rhythm import STRONG_ACCENT, Rhythm
-from sinewy.kinematics.filters import runs
-from sinewy.kinematics.geometry import length
-from sinewy.music.movement import blur, movement_of
+from sinewy.music.movement import mean_speed
 from sinewy.render.style import GRID, INK, LEFT, MUTED, RIGHT, new_figure
 
 if TYPE_CHECKING:
@@ -24,10 +22,7 @@ def draw_rhythm(axes: "Axes", rhythm: Rhythm, start: float, end: float) -> None:
     shown, first = (beats >= start) & (beats <= end), rhythm.places_in_bar == 1
     axes.vlines(beats[shown & ~first], 0, 1, transform=across, color=MUTED, lw=0.5, alpha=0.6, label="beat")
     axes.vlines(beats[shown & first], 0, 1, transform=across, color=INK, lw=1.1, label="bar")
-    rests = [
-        (low, high - low)
-        for low, high in np.clip(rhythm.grid[runs(rhythm.energy == 0)], rhythm.start, rhythm.end)
-    ]
+    rests = [(low, high - low) for low, high in rhythm.rests]
     axes.broken_barh(rests, (0, 1), transform=across, color=GRID, zorder=0, label="rest")
     axes.set_xlim(start, end)
     axes.spines[["top", "right"]].set_visible(False)
@@ -35,24 +30,19 @@ def draw_rhythm(axes: "Axes", rhythm: Rhythm, start: float, end: float) -> None:
 
 def plot_beats(rhythm: Rhythm, motion: Motion) -> "Figure":
     """The keypoints' mean speed, in rows like lines of music, with beats, bars, strong accents and rests."""
-    movement = movement_of(motion)
-    speeds = length(movement.velocity)
-    seen = np.isfinite(speeds).sum(axis=1)
-    speed = blur(np.nansum(speeds, axis=1) / np.where(seen, seen, np.nan), 0.7)
+    time, speed = mean_speed(motion)
     strong = rhythm.accent_times[rhythm.accents >= STRONG_ACCENT]
     rows = min(int(np.ceil((rhythm.end - rhythm.start) / _SECONDS_A_ROW)), _MOST_ROWS)
     edges = np.linspace(rhythm.start, rhythm.end, rows + 1)
 
     figure = new_figure(12, 1.2 + 1.5 * rows)
     for row, axes in enumerate(figure.subplots(rows, squeeze=False, sharey=True)[:, 0]):
-        near = slice(*np.searchsorted(movement.time, edges[row : row + 2] + np.array([-0.1, 0.1])))
-        axes.plot(movement.time[near], speed[near], color=LEFT, lw=1.2, label="movement")
-        axes.plot(
-            strong, np.interp(strong, movement.time, speed), "o", color=RIGHT, ms=5, label="strong accent"
-        )
+        near = slice(*np.searchsorted(time, edges[row : row + 2] + np.array([-0.1, 0.1])))
+        axes.plot(time[near], speed[near], color=LEFT, lw=1.2, label="movement")
+        axes.plot(strong, np.interp(strong, time, speed), "o", color=RIGHT, ms=5, label="strong accent")
         draw_rhythm(axes, rhythm, edges[row], edges[row + 1])
     axes.set(xlabel="seconds", ylim=(0, 1.25 * np.nanquantile(speed, 0.995) + 1e-3))
-    figure.supylabel("speed, body heights a second", fontsize="medium")
+    figure.supylabel("speed, heights/s", fontsize="medium")
     figure.suptitle(f"{rhythm.tempo:.1f} beats a minute", x=0.06, ha="left")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     return figure

@@ -20,7 +20,8 @@ form.addEventListener("play", event => {
 form.addEventListener("submit", event => {
   event.preventDefault();
   const answers = [...new FormData(form).values()];
-  const text = JSON.stringify({format_version: +form.dataset.version, test: form.dataset.test, listener, answers});
+  const {version, test} = form.dataset;
+  const text = JSON.stringify({format_version: +version, test, listener, answers});
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], {type: "application/json"}));
   link.download = `answers-${listener}.json`;

@@ -7,10 +7,9 @@ from sinewy.core.rhythm import STRONG_ACCENT
 from sinewy.core.score import INSTRUMENTS, SAMPLE_RATE
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import length
-from sinewy.music.accents import find_accents, find_energy
+from sinewy.music.accents import find_accents, find_energy, local_peaks
 from sinewy.music.controls import CONDITIONS, conditions
-from sinewy.music.movement import Movement, blur, movement_of
+from sinewy.music.movement import RATE, blur, mean_speed, movement_of
 from sinewy.music.synthesis import mix
 from sinewy.music.video2rhythm import find_rhythm
 from sinewy.runtime.assets import asset_path
@@ -20,7 +19,7 @@ from sinewy.train.beats.dances import load_dances
 from sinewy.train.mocap import read_clips
 from sinewy.train.settings import Settings
 
-_RATE = 200
+_LEVEL_RATE = 200
 _NEAR = 0.05
 _LOUD_HITS_A_SECOND = 1.5
 _EVERYDAY = (
@@ -36,8 +35,7 @@ _EVERYDAY = (
 
 def _peaks(curve: Array, reach: int) -> Array:
     """Indices that top all within `reach`, highest first."""
-    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(curve, reach), 2 * reach + 1)
-    peaks = np.flatnonzero(nearby.argmax(axis=1) == reach)
+    peaks = local_peaks(curve, reach)
     return np.asarray(peaks[np.argsort(-curve[peaks])])
 
 
@@ -49,15 +47,15 @@ def _level(sound: Array, rate: float) -> Array:
 
 def loud_hits(sound: Array) -> Array:
     """Seconds of the steepest rises in level, three every two seconds, whatever the sound holds."""
-    level = blur(_level(sound, _RATE), 1.5)
+    level = blur(_level(sound, _LEVEL_RATE), 1.5)
     rises = np.pad(level[4:] - level[:-4], 2)
-    return _peaks(rises, 16)[: round(_LOUD_HITS_A_SECOND * len(level) / _RATE)] / _RATE
+    return _peaks(rises, 16)[: round(_LOUD_HITS_A_SECOND * len(level) / _LEVEL_RATE)] / _LEVEL_RATE
 
 
-def _hardest_stops(movement: Movement) -> Array:
-    """Accents by another rule than the music follows: the largest falls in mean speed, one every two seconds."""
-    braking = -np.gradient(blur(np.nan_to_num(length(movement.velocity)).mean(axis=1), 1))
-    return np.asarray(movement.time[_peaks(braking, 4)[: round((movement.time[-1] - movement.time[0]) / 2)]])
+def _hardest_stops(motion: Motion) -> Array:
+    """Accents by a rule that the music does not follow: the largest falls in mean speed, one in 2 s."""
+    time, speed = mean_speed(motion)
+    return np.asarray(time[_peaks(np.nan_to_num(-np.gradient(speed)), 4)[: round(motion.duration / 2)]])
 
 
 def _landing_rows(name: str, motions: list[Motion], seed: int) -> list[dict[str, object]]:
@@ -69,12 +67,12 @@ def _landing_rows(name: str, motions: list[Motion], seed: int) -> list[dict[str,
         times, strengths = find_accents(movement, energy)
         accents = {
             "strong accents": times[strengths >= STRONG_ACCENT],
-            "hardest stops": _hardest_stops(movement),
+            "hardest stops": _hardest_stops(motion),
         }
         for condition, score in conditions(rhythm, INSTRUMENTS, seed + index).items():
             sound = mix(score, font).sound
             hits, level = rhythm.start + loud_hits(sound), _level(sound, 1)
-            size = energy[: len(energy) // 30 * 30].reshape(-1, 30).mean(axis=1)[: len(level)]
+            size = energy[: len(energy) // RATE * RATE].reshape(-1, RATE).mean(axis=1)[: len(level)]
             measures = {
                 f"{kind} with a loud hit": (np.abs(at[:, None] - hits).min(axis=1) <= _NEAR).tolist()
                 for kind, at in accents.items()
@@ -100,7 +98,9 @@ def evaluate_landing(settings: Settings) -> Table:
     rows = _landing_rows("test dances", dances, settings.seed) + _landing_rows(
         "sport and mime", everyday, settings.seed
     )
-    note = f"A hit is loud if it is among the {_LOUD_HITS_A_SECOND} steepest rises a second, and counts within 50 ms."
+    note = (
+        f"Loud hits are the {_LOUD_HITS_A_SECOND} steepest rises in level a second; they count within 50 ms."
+    )
     return Table("Accents in the rendered sound", rows, note)
 
 

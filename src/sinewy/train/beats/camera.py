@@ -29,7 +29,7 @@ def film(points: Array, random: np.random.Generator) -> Array:
         points = points[:, _MIRRORED] * [-1, 1]
     if random.random() < 0.25:
         points = points + blur(random.normal(0, 0.04, (len(points), 1, 2)), 8)
-    return points
+    return np.asarray(points)
 
 
 def track(points: Array, random: np.random.Generator) -> Array:

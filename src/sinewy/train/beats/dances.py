@@ -9,6 +9,7 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
+from sinewy.core.types import Array
 from sinewy.kinematics.layouts import COCO_17
 from sinewy.kinematics.mapping import to_body
 from sinewy.train.mocap import read_clips
@@ -74,7 +75,7 @@ def _read_keypoints(path: Path) -> Motion:
             stored = _ArrayUnpickler(file).load()
         if "keypoints2d" in stored:
             # The first of the nine cameras faces the dancer.
-            points = np.array(stored["keypoints2d"][0, :, :, :2], np.float32)
+            points: Array = np.array(stored["keypoints2d"][0, :, :, :2], np.float32)
         else:
             points = np.array(stored.get("keypoints3d_optim", stored["keypoints3d"]), np.float32) / 100
     except (pickle.UnpicklingError, EOFError, LookupError, TypeError, ValueError, AttributeError) as error:

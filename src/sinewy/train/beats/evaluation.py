@@ -22,7 +22,10 @@ from sinewy.train.settings import Settings
 _CROP_SECONDS = 10
 _WHOLE, _CROPS = "whole clips", "10 s crops"
 _FOLDS = {"piece": 7, "dancer": 3}
-_BASELINES = {"librosa": librosa_on_deceleration, "spectra": spectra_and_speed_minima}
+_BASELINES: dict[str, Callable[[Motion], Array]] = {
+    "librosa": librosa_on_deceleration,
+    "spectra": spectra_and_speed_minima,
+}
 
 Tracker = Callable[[Motion], Array]
 
@@ -94,7 +97,10 @@ def _trackers(trainer: Trainer, dances: list[Dance]) -> dict[str, dict[Dance, Tr
             methods.setdefault(f"{by} left out", {}).update(
                 dict.fromkeys(unseen, partial(_ours, network.predict))
             )
-    untuned = {"pre-training only": partial(_ours, trainer.pretrained.predict), **_BASELINES}
+    untuned: dict[str, Tracker] = {
+        "pre-training only": partial(_ours, trainer.pretrained.predict),
+        **_BASELINES,
+    }
     return methods | {name: dict.fromkeys(dances, tracker) for name, tracker in untuned.items()}
 
 

@@ -1,6 +1,6 @@
 """Training examples: clips played at a random tempo, with each frame's place in the beat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,15 @@ from sinewy.music.beat_network import PHASES, features_of
 from sinewy.music.movement import KEYPOINTS, RATE, movement_of, without_glitches
 from sinewy.train.beats.camera import film, track
 from sinewy.train.beats.dances import Dance
+from sinewy.train.beats.drills import drill
 
 FRAMES = 128
 _FOOTFALLS = np.array([{"ankle": 2.0, "heel": 0.0, "toe": 0.0}.get(joint[:-2], 1.0) for joint in KEYPOINTS])
 _BEAT_AFTER_ACCENT = 1.0
 """Frames. Dancers brake just before the beat, so as to arrive on it."""
+
+Source = Callable[[np.random.Generator], tuple[Array, Array]]
+"""Draws (FRAMES + 1, 18, dims) keypoints, and how many beats in each frame lies."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,7 @@ def _accent_chain(curve: Array, period: float) -> Array:
 def mocap_clips(motion: Motion) -> list[Clip]:
     """The motion with its own accents as beats, at several paces. Played evenly, it is warped onto a grid."""
     movement = movement_of(motion)
-    points, curve = movement.positions.astype(np.float32), turning(movement.velocity, _FOOTFALLS)
+    points, curve = movement.positions.astype(np.float32), turning(movement.velocity)[0] @ _FOOTFALLS
     clips = []
     for period in (14, 18, 23):
         if len(curve) > 6 * period:
@@ -80,12 +84,21 @@ def _play(clip: Clip, random: np.random.Generator) -> tuple[Array, Array]:
     return points, count
 
 
-def draw_batch(clips: Sequence[Clip], size: int, random: np.random.Generator) -> tuple[Array, Array]:
-    """(size, FRAMES, 18, 4) features, and (size, FRAMES, PHASES) targets that are 0 where nobody is seen."""
+def from_clips(clips: Sequence[Clip]) -> Source:
     weights = np.array([clip.weight for clip in clips])
+    return lambda random: _play(clips[random.choice(len(clips), p=weights / weights.sum())], random)
+
+
+def from_drills(random: np.random.Generator) -> tuple[Array, Array]:
+    count = random.uniform(0, 4) + np.arange(FRAMES + 1) * random.uniform(55, 190) / 60 / RATE
+    return drill(count, random), count
+
+
+def draw_batch(sources: Sequence[Source], random: np.random.Generator) -> tuple[Array, Array]:
+    """(sources, FRAMES, 18, 4) features, and (sources, FRAMES, PHASES) targets, 0 where nobody is seen."""
     features, phases = [], []
-    for index in random.choice(len(clips), size, p=weights / weights.sum()):
-        points, count = _play(clips[index], random)
+    for source in sources:
+        points, count = source(random)
         points = without_glitches(track(film(points, random), random))
         features.append(features_of(np.diff(points, axis=0) * RATE))
         phases.append((count[1:] + count[:-1]) / 2)

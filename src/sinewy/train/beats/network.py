@@ -61,8 +61,8 @@ class AttentionLayer(nn.Module):
         heads = self.project(x).reshape(x.shape[0], -1, 3, _HEADS, _WIDTH // _HEADS).permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(heads[0], heads[1], heads[2])
         x = x + self.merge(attended.transpose(1, 2).flatten(2))
-        change: torch.Tensor = self.inner(x)
-        return x + change
+        result: torch.Tensor = x + self.inner(x)
+        return result
 
 
 class Video2Rhythm(nn.Module):

@@ -13,14 +13,14 @@ from sinewy.music.beat_network import WEIGHTS, WINDOW
 from sinewy.music.movement import KEYPOINTS
 from sinewy.runtime.models import weights_folder
 from sinewy.train.beats.dances import Dance, load_dances
-from sinewy.train.beats.examples import Clip, dance_clip, draw_batch, mocap_clips
+from sinewy.train.beats.examples import Source, dance_clip, draw_batch, from_clips, from_drills, mocap_clips
 from sinewy.train.beats.network import Video2Rhythm
 from sinewy.train.loop import DEVICE, export, fit
 from sinewy.train.mocap import read_clips
 from sinewy.train.settings import Settings
 
 _PRETRAINING_STEPS = 2000
-_TUNING_STEPS = 400
+_TUNING_STEPS = 500
 _SAMPLE_SECONDS = 360
 
 
@@ -30,13 +30,15 @@ class Trainer:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         motions = [motion for _, motion in read_clips(settings.dataset("mocap"))]
-        self.mocap = [clip for motion in motions if motion.duration > 3 for clip in mocap_clips(motion)]
+        self.mocap = from_clips(
+            [clip for motion in motions if motion.duration > 3 for clip in mocap_clips(motion)]
+        )
         torch.manual_seed(settings.seed)
         self.pretrained = Video2Rhythm()
-        self._fit(self.pretrained, "pretrained", [(self.mocap, 16)], _PRETRAINING_STEPS, 3e-3)
+        self._fit(self.pretrained, "pretrained", [self.mocap] * 16, _PRETRAINING_STEPS, 3e-3)
 
     def tuned(self, dances: Sequence[Dance]) -> Video2Rhythm:
-        """A network fine-tuned on these dances, with some motion capture in each batch."""
+        """A network fine-tuned on these dances, with some motion capture and drills in each batch."""
         network = copy.deepcopy(self.pretrained)
         which = zlib.crc32(
             repr([(dance.piece, dance.dancer, len(dance.motion)) for dance in dances]).encode()
@@ -44,16 +46,13 @@ class Trainer:
         seconds = sum(dance.motion.duration for dance in dances)
         steps = round(_TUNING_STEPS * max(seconds / _SAMPLE_SECONDS, 1))
         torch.manual_seed(self.settings.seed)
-        mixture = [(list(map(dance_clip, dances)), 14), (self.mocap, 2)]
+        mixture = [from_clips(list(map(dance_clip, dances)))] * 12 + [self.mocap, from_drills] * 2
         self._fit(network, f"tuned-{which:08x}", mixture, steps, 2.5e-3)
         return network
 
-    def _fit(
-        self, network: Video2Rhythm, name: str, mixture: list[tuple[list[Clip], int]], steps: int, rate: float
-    ) -> None:
+    def _fit(self, network: Video2Rhythm, name: str, mixture: list[Source], steps: int, rate: float) -> None:
         def loss_of(random: np.random.Generator) -> torch.Tensor:
-            drawn = zip(*(draw_batch(clips, size, random) for clips, size in mixture), strict=True)
-            features, targets = (torch.from_numpy(np.concatenate(part)).to(DEVICE) for part in drawn)
+            features, targets = (torch.from_numpy(part).to(DEVICE) for part in draw_batch(mixture, random))
             loss: torch.Tensor = -(network(features) * targets).sum() / targets.sum()
             return loss
 

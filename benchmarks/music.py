@@ -1,0 +1,82 @@
+"""From a motion to a full band's WAV: each stage, and how time and memory grow with length.
+
+    python benchmarks/music.py
+
+Times are CPU seconds. The motion is random and tuned to nothing. The beat network's peer is the same
+architecture in eager PyTorch, with random weights, which cost the same.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import sinewy
+from sinewy.core.motion import Motion
+from sinewy.core.skeleton import BODY
+from sinewy.io.npz import write_npz
+from sinewy.music.arrange import arrange
+from sinewy.music.beat_network import phase_probabilities
+from sinewy.music.movement import blur, movement_of
+from sinewy.music.synthesis import mix
+from sinewy.runtime.assets import asset_path
+from sinewy.train.beats.network import Video2Rhythm
+
+
+def timed(work):
+    start = time.process_time()
+    result = work()
+    return time.process_time() - start, result
+
+
+def cold(*arguments):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([sys.executable, "-m", "sinewy", *map(str, arguments)], check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def motion_of(seconds):
+    random, clock = np.random.default_rng(seconds), np.arange(30 * seconds) / 30
+    pose = random.uniform(0, 0.8, (len(BODY.joints), 3))
+    wander = blur(random.normal(0, 0.2, (len(clock), *pose.shape)), 5)
+    return Motion(clock, pose + wander + np.abs(np.sin(5.7 * clock))[:, None, None] * [0, 0.1, 0])
+
+
+def main(folder):
+    wav, font = folder / "music.wav", asset_path("sound font").read_bytes()
+    sinewy.compose_music(motion_of(4), wav)
+    print("length   rhythm  arrange    sound  in all  a minute  cold beats  cold music  arrays")
+    for seconds in (5, 60, 600):
+        motion = motion_of(seconds)
+        write_npz(folder / "motion.npz", motion)
+        finding, rhythm = timed(lambda motion=motion: sinewy.find_beats(motion))
+        arranging, score = timed(lambda rhythm=rhythm: arrange(rhythm))
+        tracemalloc.start()
+        playing = timed(lambda score=score: mix(score, font))[0]
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        total = finding + arranging + playing
+        print(
+            f"{seconds:4} s{finding:9.2f}{arranging:9.2f}{playing:9.2f}"
+            f"{total:8.2f}{total * 60 / seconds:10.2f}"
+            f"{cold('beats', folder / 'motion.npz', '-o', folder / 'beats.csv'):12.2f}"
+            f"{cold('music', folder / 'motion.npz', '-o', wav):12.2f}{peak:5.0f} MB"
+        )
+
+    torch.set_num_threads(1)
+    velocity, eager = movement_of(motion_of(60)).velocity, Video2Rhythm().eval().predict
+    ours = min(timed(lambda: phase_probabilities(velocity))[0] for _ in range(3))
+    peer = min(timed(lambda: phase_probabilities(velocity, eager))[0] for _ in range(3))
+    print(f"beat network, a minute: {ours:.3f} s against {peer:.3f} s in eager PyTorch, {peer / ours:.1f}×")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
