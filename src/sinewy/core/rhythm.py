@@ -51,7 +51,7 @@ class Rhythm:
     def beat_steps(self) -> Array:
         """The steps of the beats inside the clip."""
         steps = np.arange(0, len(self.onsets), STEPS_PER_BEAT)
-        inside: Array = (self.grid[steps] >= self.start - 1e-9) & (self.grid[steps] <= self.end)
+        inside: Array = (self.grid[steps] >= self.start - 1e-9) & (self.grid[steps] < self.end - 1e-9)
         return steps[inside]
 
     @property
