@@ -58,10 +58,9 @@ def main() -> None:
         for name, source, job in jobs:
             wall, cpu = time.perf_counter(), time.process_time()
             job()
+            seconds = source.duration
             wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-            print(
-                f"{name:32}{source.duration:8.0f}{wall:8.2f}{source.duration / wall:13.1f}{source.duration / cpu:15.1f}"
-            )
+            print(f"{name:32}{seconds:8.0f}{wall:8.2f}{seconds / wall:13.1f}{seconds / cpu:15.1f}")
 
 
 if __name__ == "__main__":

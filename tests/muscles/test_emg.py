@@ -65,11 +65,11 @@ def test_channel_names(name, muscle):
 
 
 def test_other_sensors_are_left_out_and_channels_of_one_muscle_are_averaged():
-    log = Signal(np.arange(3.0), np.tile([1.0, 3, 9], (3, 1)), ("EMG 1", "EMG 2", "ACC X"))
+    log = Signal(np.arange(3.0), np.outer([1.0, 2, 3], [1, 3, 9]), ("EMG 1", "EMG 2", "ACC X"))
     assert emg_channels(log).names == ("EMG 1", "EMG 2")
     named = by_muscle(emg_channels(log, {"emg 1": "quadriceps_l", "EMG 2": "quadriceps_l"}))
     assert named.names == ("quadriceps_l",)
-    assert (named.values == 2).all()
+    assert named["quadriceps_l"].tolist() == [2, 4, 6]
     with pytest.raises(SinewyError, match="--channels"):
         by_muscle(log)
 

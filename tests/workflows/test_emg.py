@@ -58,6 +58,26 @@ def test_without_timestamps_the_movement_aligns(squats, offset, tmp_path):
     assert aligned.summary["offset_s"] == pytest.approx(offset, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("stamped_late", "method"),
+    [(0, "timestamps"), (-0.75, "cross-correlation"), (13.25, "cross-correlation")],
+)
+def test_the_movement_corrects_a_cameras_coarse_stamp(data, tmp_path, stamped_late, method):
+    with av.open(data / "video/pose_squats.mp4") as source, av.open(tmp_path / "v.mp4", "w") as copy:
+        copy.metadata["creation_time"] = "2025-03-01T10:00:00Z"
+        stream = copy.add_stream_from_template(source.streams.video[0])
+        for packet in source.demux(video=0):
+            if packet.dts is not None:
+                packet.stream = stream
+                copy.mux(packet)
+    emg = emg_of(sinewy.estimate_muscles(tmp_path / "v.mp4"), -2)
+    aligned = sinewy.align_emg(
+        replace(emg, summary={"started": int(START) - stamped_late - 2}), tmp_path / "v.mp4"
+    )
+    assert aligned.summary["aligned_by"] == method
+    assert aligned.summary["offset_s"] == pytest.approx(-2, abs=0.03)
+
+
 def test_clocks_that_never_overlap_are_refused(squats):
     with pytest.raises(sinewy.SinewyError, match="never overlap"):
         sinewy.align_emg(emg_of(squats, 0), squats.motion, alignment=sinewy.Alignment(offset=3600))

@@ -90,7 +90,7 @@ def test_filmed_even_movement_is_not_called_uneven(data, clip):
 
 
 def test_compare_finds_the_harder_recording(cli, squats, tmp_path):
-    write_npz(tmp_path / "b.npz", exercise(seconds=12))
+    write_npz(tmp_path / "b.npz", exercise(seconds=20))
     outputs = ("-o", tmp_path / "c.html", "-o", tmp_path / "c.csv")
     heavier = cli(
         "compare", squats, tmp_path / "b.npz", "--load-b", 80, "--load-at", "back", *outputs, "--json"

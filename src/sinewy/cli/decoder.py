@@ -1,5 +1,6 @@
 """Training and measuring the decoders, and the asymmetry floor."""
 
+import sinewy
 from sinewy.cli.options import Json, spread
 from sinewy.cli.research import evaluate, run_research, train
 from sinewy.train.settings import Settings
@@ -16,7 +17,7 @@ def train_decoder(settings: Settings, as_json: Json = False) -> None:
 @spread
 def train_asymmetry(settings: Settings, as_json: Json = False) -> None:
     """The asymmetry that one camera invents. Run it after `train muscles`."""
-    run_research("decoder.asymmetry", "train", settings, as_json)
+    run_research("decoder.asymmetry", "train", settings, as_json, track=sinewy.load_motion)
 
 
 @evaluate.command("decoder")

@@ -49,20 +49,61 @@ def _cycles(muscles: Muscles, repetitions: list[Repetition]) -> Array:
     return on_timestamps(muscles.time, muscles.values, times).reshape(len(repetitions), len(CYCLE), -1)
 
 
-def _each(muscles: Muscles, repetitions: list[Repetition]) -> tuple[Array, Array]:
-    """Peak and effort, each (repetitions, MUSCLES)."""
+def _mean_peak_and_effort(muscles: Muscles, repetitions: list[Repetition]) -> tuple[Array, Array]:
     parts = [during(muscles.time, repetition) for repetition in repetitions]
     return (
-        np.array([peaks(muscles.values[part]) for part in parts]),
-        np.array([efforts(muscles.time[part], muscles.values[part]) for part in parts]),
+        means(np.array([peaks(muscles.values[part]) for part in parts])),
+        means(np.array([efforts(muscles.time[part], muscles.values[part]) for part in parts])),
     )
+
+
+def _finding(name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscles]) -> str:
+    difference = relative_difference(np.array(b_peak), np.array(a_peak))
+    if np.isnan(difference):
+        return "not in view in both"
+    if max(a_peak, b_peak) < WORKING:
+        return "at rest"
+    # What a camera takes from one side it gives to the other, so each take is off by half the floor.
+    known = [floors(view_of(one.motion)) for one in pair]
+    halves = [own.get(name[:-2], float(np.median(list(own.values())))) / 2 for own in known]
+    if abs(difference) <= np.hypot(*halves):
+        return "no clear change"
+    return "higher in B" if difference > 0 else "lower in B"
+
+
+def _muscle_rows(
+    pair: tuple[Muscles, Muscles], spans: list[list[Repetition]], groups: list[str]
+) -> list[Summary]:
+    (a_peak, a_effort), (b_peak, b_effort) = map(_mean_peak_and_effort, pair, spans)
+    return [
+        {
+            "muscle": MUSCLES[column],
+            "peak A": rounded(a_peak[column]),
+            "peak B": rounded(b_peak[column]),
+            "effort A (s)": rounded(a_effort[column]),
+            "effort B (s)": rounded(b_effort[column]),
+            "finding": _finding(MUSCLES[column], a_peak[column], b_peak[column], pair),
+        }
+        for group in groups
+        for column in columns(group)
+    ]
+
+
+def _by_repetition(pair: tuple[Muscles, Muscles], groups: list[str]) -> Table:
+    first, second = (repetition_table(one, groups) for one in pair)
+    rows: list[Summary] = []
+    for both in zip_longest(first.rows, second.rows):
+        rows += [
+            {"repetition": row["repetition"], "recording": letter} | row
+            for letter, row in zip("AB", both, strict=True)
+            if row
+        ]
+    return Table("Repetition by repetition", rows, first.note)
 
 
 def compare(first: Muscles, second: Muscles) -> Comparison:
     notes = [
-        f"{letter}: {note}"
-        for letter, one in zip("AB", (first, second), strict=True)
-        for note in one.summary["notes"]
+        f"{letter}: {note}" for letter, one in (("A", first), ("B", second)) for note in one.summary["notes"]
     ]
     if first.leading[:-2] != second.leading[:-2]:
         if same_joint := find_repetitions(second.time, second.angles[first.leading]):
@@ -74,50 +115,8 @@ def compare(first: Muscles, second: Muscles) -> Comparison:
     if not all(spans):
         notes.append("Repetitions were not found in both, so each recording is compared whole.")
         spans = [[Repetition(one.time[0], one.time[[0, -1]].mean(), one.time[-1])] for one in pair]
-    (a_peaks, a_efforts), (b_peaks, b_efforts) = map(_each, pair, spans)
-    a_peak, b_peak, a_effort, b_effort = map(means, (a_peaks, b_peaks, a_efforts, b_efforts))
     groups = busiest_groups(np.concatenate([first.values, second.values]), len(GROUPS))
-
-    rows: list[Summary] = []
-    for group in groups:
-        # What one camera invents between two sides, it can invent between two takes.
-        known = [floors(view_of(one.motion)) for one in pair]
-        floor = max(own.get(group, float(np.median(list(own.values())))) for own in known)
-        for column in columns(group):
-            difference = relative_difference(b_peak[column], a_peak[column])
-            if np.isnan(difference):
-                finding = "not in view in both"
-            elif max(a_peak[column], b_peak[column]) < WORKING:
-                finding = "at rest"
-            else:
-                finding = (
-                    "no clear change"
-                    if abs(difference) <= floor
-                    else "higher in B"
-                    if difference > 0
-                    else "lower in B"
-                )
-            rows.append(
-                {
-                    "muscle": MUSCLES[column],
-                    "peak A": rounded(a_peak[column]),
-                    "peak B": rounded(b_peak[column]),
-                    "effort A (s)": rounded(a_effort[column]),
-                    "effort B (s)": rounded(b_effort[column]),
-                    "finding": finding,
-                }
-            )
-
-    tables = [repetition_table(one, groups[:1]) for one in pair]
-    by_repetition = [
-        {"repetition": number}
-        | {
-            f"{name} {letter}": row.get(name)
-            for name in list(a or b)[2:]
-            for letter, row in (("A", a), ("B", b))
-        }
-        for number, (a, b) in enumerate(zip_longest(tables[0].rows, tables[1].rows, fillvalue={}), start=1)
-    ]
+    rows = _muscle_rows(pair, spans, groups)
     summary = {
         "repetitions": {"A": len(first.repetitions), "B": len(second.repetitions)},
         "muscles": [row | {"physics only": row["muscle"] in PHYSICS_ONLY} for row in rows],
@@ -131,6 +130,6 @@ def compare(first: Muscles, second: Muscles) -> Comparison:
         pair,
         (_cycles(first, spans[0]), _cycles(second, spans[1])),
         Table("Muscle by muscle", [row | {"muscle": label(row["muscle"])} for row in rows], note),
-        Table("Repetition by repetition", by_repetition, tables[0].note),
+        _by_repetition(pair, groups[:3]),
         summary,
     )

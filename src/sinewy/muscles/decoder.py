@@ -51,6 +51,16 @@ def run_in_windows(weights: str, features: Array) -> Array:
     return np.asarray((faded[:-1, hop:] + faded[1:, :hop]).reshape(-1, faded.shape[2])[: len(features)])
 
 
+def decode_levels(levels: Array) -> Array:
+    """(frames, BODY joints, 5) from (frames, MEASURED) at RATE: metres from between the feet, then 2D."""
+    joints = run_in_windows(WEIGHTS, decoder_input(levels)).reshape(len(levels), len(BODY.joints), 5)
+    feet = joints[:, BODY.index("ankle_l", "ankle_r"), :3]
+    ground = feet.mean(axis=1)
+    ground[:, 1] = feet[..., 1].min(axis=1) - 0.08
+    joints[..., :3] -= ground[:, None]
+    return joints
+
+
 def decode(emg: Signal) -> Motion:
     """The motion that envelopes named from MEASURED suggest, on their timestamps.
 
@@ -64,12 +74,8 @@ def decode(emg: Signal) -> Motion:
     if emg.duration < 1:
         raise SinewyError(f"the decoder needs a second of EMG or more, and this is {emg.duration:.2f} s")
     time, even = resample(emg.time, envelopes, RATE)
-    decoded = run_in_windows(WEIGHTS, decoder_input(emg_levels(even)))
-    decoded = interpolate(time, smooth(time, decoded, 2.5), np.minimum(emg.time, time[-1]))
-    joints = decoded.reshape(len(emg), len(BODY.joints), 5)
-    feet = joints[:, BODY.index("ankle_l", "ankle_r"), :3]
-    ground = feet.mean(axis=1)
-    ground[:, 1] = feet[..., 1].min(axis=1) - 0.08
-    joints[..., :3] -= ground[:, None]
+    joints = interpolate(
+        time, smooth(time, decode_levels(emg_levels(even)), 2.5), np.minimum(emg.time, time[-1])
+    )
     joints[np.isnan(envelopes).all(axis=1)] = np.nan
     return Motion(emg.time, joints[..., :3], pixels=FRAME_SIZE / 2 + PIXELS_PER_UNIT * joints[..., 3:])

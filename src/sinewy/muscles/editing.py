@@ -1,8 +1,8 @@
 """From edited muscles to a recommended motion.
 
-Many poses give the same activation, so the decoder for editing is also shown the person's own pose.
-Around that pose it is linear in each muscle's rise and fall, and gives the difference between the
-edited and the unedited reconstruction. The result is encoded again, and what is left is decoded again.
+The first step is the paper's: the difference between the edited and the unedited reconstruction. Many
+poses give the same activation, so that difference often misses. The result is therefore encoded again,
+and what is left is decoded around the person's own pose, a few times over.
 """
 
 from collections.abc import Callable
@@ -12,37 +12,22 @@ import numpy as np
 
 from sinewy.core import progress
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import length, stature
-from sinewy.muscles.decoder import RATE, run_in_windows
-from sinewy.muscles.names import MUSCLES
+from sinewy.muscles.decoder import RATE, decode_levels, emg_levels
+from sinewy.muscles.names import MEASURED
 from sinewy.muscles.posture import USUAL_HEIGHT, even_positions, on_timestamps
-from sinewy.muscles.reposing import HANDLES, heading, planted, repose
+from sinewy.muscles.reposing import HANDLES, handles, heading, planted, repose
+from sinewy.muscles.sensitivity import least_shifts, root_change
 
-WEIGHTS = "editor.onnx"
-BASIS_SHAPE = (2, len(MUSCLES), 3 * len(HANDLES))
-"""For a rise and a fall of each muscle, metres that each handle shifts."""
-ROUNDS = 3
-_SHOWN_JOINTS = BODY.index(
-    "neck", *(f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist", "knee", "ankle") for side in "lr")
-)
-_FURTHEST = np.array([0.3, 0.28, 0.3, 0.3, 0.45, 0.45])  # metres, for each handle
-_SMOOTHING = 2.0  # Hz
-
-
-def pose_features(positions: Array, activation: Array) -> Array:
-    """What the editing decoder sees of (frames, BODY joints, 3) and (frames, MUSCLES) at RATE."""
-    local = (positions[:, _SHOWN_JOINTS] - positions[:, :1]) @ heading(positions).swapaxes(1, 2)
-    parts = [3 * local.reshape(len(local), -1), planted(positions, RATE), 3 * np.sqrt(activation)]
-    return np.nan_to_num(np.concatenate(parts, axis=1)).astype(np.float32)
-
-
-def rise_and_fall(before: Array, after: Array) -> Array:
-    """(..., 2, MUSCLES) change in activation, on a root scale so that weak muscles count too."""
-    change = 10 * np.nan_to_num(np.sqrt(after) - np.sqrt(before))
-    return np.stack([np.maximum(change, 0), np.maximum(-change, 0)], axis=-2)
+CORRECTIONS = 4
+_FURTHEST = np.array([0.35, 0.28, 0.3, 0.3, 0.45, 0.45])  # metres, for each handle
+_SMOOTHING, _JUDGING = 1.0, 0.5  # Hz, of a step and of whether it helped
+_RELUCTANCE = 0.3  # the miss that is worth a metre of shift
+_GAIN = 1.5
+_BOLD = 1.0
+_FIRST = 1.0
 
 
 def scaled(activation: Array, factor: float) -> Array:
@@ -59,48 +44,72 @@ def stitched(time: Array, other_time: Array, other: Array) -> Array:
     return on_timestamps(other_time - other_time[0], other[:, None], elapsed)[:, 0]
 
 
-def _decoded_shifts(positions: Array, activation: Array, wanted: Array) -> Array:
-    """(frames, HANDLES, 3) shifts at RATE that lead from an activation to one that is NaN where any will do."""
-    basis = run_in_windows(WEIGHTS, pose_features(positions, activation)).reshape(-1, *BASIS_SHAPE)
-    edited = np.isfinite(wanted).any(axis=0)
-    steps = np.einsum("tsm,tsmh->tmh", rise_and_fall(activation, wanted)[..., edited], basis[:, :, edited])
-    # Muscles that ask for the same step get it once.
-    total = steps.sum(axis=1)
-    share = np.sum(steps**2, axis=(1, 2)) / np.maximum(np.sum(total**2, axis=1), 1e-12)
-    return (np.minimum(share, 1)[:, None] * total).reshape(len(total), -1, 3) @ heading(positions)
+def _reconstructed_difference(before: Array, wanted: Array) -> Array:
+    """(frames, HANDLES, 3) shifts in the body's own axes, from two (frames, MUSCLES) activations at RATE."""
+    levels = emg_levels(np.stack([before, wanted])[..., : len(MEASURED)])
+    unedited, edited = (handles(decode_levels(own)[..., :3]) for own in levels)
+    return np.asarray(edited - unedited)
+
+
+class _Poser:
+    """Puts shifts at RATE on a motion's own frames."""
+
+    def __init__(self, motion: Motion) -> None:
+        self.motion, self.size = motion, stature(motion.positions) / USUAL_HEIGHT
+        self.time, self.positions = even_positions(motion, RATE)
+        rests = planted(smooth(motion.time, motion.positions, 4.0), motion.rate)
+        # A foot is let go gradually, and only once it has left the floor.
+        self.rests = np.maximum(rests, (2 * smooth(motion.time, rests, 3.0)).clip(0, 1))
+
+    def __call__(self, shifts: Array) -> Motion:
+        time = self.motion.time
+        fine = smooth(time, on_timestamps(self.time, shifts.reshape(len(shifts), -1), time), 4.0)
+        fine = self.size * fine.reshape(len(time), len(HANDLES), 3)
+        return replace(self.motion, positions=repose(self.motion.positions, fine, self.rests))
 
 
 def recommend(
-    motion: Motion, activation: Array, wanted: Array, encode: Callable[[Motion], Array], rounds: int = ROUNDS
+    motion: Motion,
+    activation: Array,
+    wanted: Array,
+    encode: Callable[[Motion], Array],
+    corrections: int = CORRECTIONS,
 ) -> tuple[Motion, Array]:
     """The motion changed towards the wanted activation, and the activation that `encode` finds in it.
 
     Activations are (frames, MUSCLES) on the motion's timestamps. With no change, the motion itself returns.
     """
-    wanted = np.where((np.abs(wanted - activation) > 0).any(axis=0), wanted, np.nan)
-    if np.isnan(wanted).all():
+    edited = (np.abs(wanted - activation) > 0).any(axis=0)
+    if not edited.any():
         return motion, activation
-    time, positions = even_positions(motion, RATE)
-    size = stature(motion.positions) / USUAL_HEIGHT
-    rests = on_timestamps(time, planted(positions, RATE), motion.time)
-    rests = np.maximum(rests, planted(smooth(motion.time, motion.positions, 4.0), motion.rate))
-    rests = np.minimum(1.1 * smooth(motion.time, rests, 5.0).clip(0) + (rests > 0.99), 1)
+    pose = _Poser(motion)
+    time, positions = pose.time, pose.positions
+    reached, goal = (on_timestamps(motion.time, values, time) for values in (activation, wanted))
 
-    def at_rate(values: Array) -> Array:
-        return on_timestamps(motion.time, values, time)
+    def cost(shifts: Array, found: Array) -> Array:
+        miss = np.abs(root_change(found, goal))[:, edited].mean(axis=1)
+        return smooth(time, miss + _RELUCTANCE * length(shifts.reshape(len(time), -1)), _JUDGING)
 
-    shifts = np.zeros((len(time), len(HANDLES), 3))
-    result = motion, activation
-    for done in range(rounds):
-        progress.report("Editing", done / rounds)
-        step = _decoded_shifts(even_positions(result[0], RATE)[1], at_rate(result[1]), at_rate(wanted))
-        shifts += smooth(time, step, _SMOOTHING)
-        shifts /= np.maximum(length(shifts) / _FURTHEST, 1)[..., None]
-        fine = smooth(
-            motion.time, on_timestamps(time, shifts.reshape(len(time), -1), motion.time), 2 * _SMOOTHING
-        )
-        moved = replace(
-            motion, positions=repose(motion.positions, size * fine.reshape(-1, *shifts.shape[1:]), rests)
-        )
-        result = moved, encode(moved)
-    return result
+    shifts, gain = np.zeros((len(time), len(HANDLES), 3)), np.full(len(time), _GAIN)
+    # The paper's decoder knows only the eight measured muscles.
+    for correction in range(0 if edited[: len(MEASURED)].any() and _FIRST else 1, corrections + 1):
+        progress.report("Editing", correction / (corrections + 1))
+        if correction:
+            step = gain[:, None, None] * least_shifts(positions, reached, goal, edited)
+        else:
+            step = _reconstructed_difference(reached, goal)
+        trial = shifts + smooth(time, step @ heading(positions), _SMOOTHING)
+        trial /= np.maximum(length(trial) / _FURTHEST, 1)[..., None]
+        moved = pose(trial)
+        found = encode(moved)
+        if not corrections:
+            return moved, found
+        # A step is kept only in the stretches where it helped. There the next is bolder, elsewhere shorter.
+        found = on_timestamps(motion.time, found, time)
+        kept = smooth(time, 1.0 * (cost(trial, found) < cost(shifts, reached)), _JUDGING).clip(0, 1)
+        shifts = shifts + kept[:, None, None] * (trial - shifts)
+        reached = reached + kept[:, None] * (found - reached)
+        positions = positions + kept[:, None, None] * (even_positions(moved, RATE)[1] - positions)
+        gain *= 0.4 + _BOLD * kept if correction else 1
+    moved = pose(shifts)
+    return moved, encode(moved)

@@ -82,7 +82,7 @@ def during(time: Array, repetition: Repetition) -> slice:
 
 def busiest_groups(values: Array, count: int) -> list[str]:
     """The groups that work hardest in (frames, MUSCLES) activation, of those that are ever known."""
-    known = np.isfinite(values).any(axis=0)
+    known = np.isfinite(peaks(values))
     high = np.quantile(np.nan_to_num(values), 0.95, axis=0)
     seen = [group for group in GROUPS if known[columns(group)].any()]
     return sorted(seen, key=lambda group: -high[columns(group)].max())[:count]
@@ -119,12 +119,13 @@ def analyse(motion: Motion, activation: Activation) -> Muscles:
 def muscle_table(muscles: Muscles) -> Table:
     """Each muscle's peak, with its band, and its mean and effort; hardest working first."""
     values, frames = muscles.values, np.nan_to_num(muscles.values).argmax(axis=0)
+    peak, low, high = (curve[frames, np.arange(len(frames))] for curve in (values, muscles.low, muscles.high))
     mean, effort = means(values), efforts(muscles.time, values)
     rows = [
         {
             "muscle": label(MUSCLES[column]),
-            "peak": rounded(values[frames[column], column]),
-            "likely range": f"{muscles.low[frames[column], column]:.2f} to {muscles.high[frames[column], column]:.2f}",
+            "peak": rounded(peak[column]),
+            "likely range": f"{low[column]:.2f} to {high[column]:.2f}",
             "at (s)": rounded(muscles.time[frames[column]], 1),
             "mean": rounded(mean[column]),
             "effort (s)": rounded(effort[column]),

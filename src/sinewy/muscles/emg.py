@@ -41,10 +41,11 @@ def _envelope(raw: Array, rate: float, mains: float | None) -> Array:
     mains = mains or max(50.0, 60.0, key=lambda candidate: _hum(raw, rate, candidate))
     stages = [signal.butter(4, (BAND[0], top), "band", fs=rate, output="sos")]
     stages += [signal.tf2sos(*signal.iirnotch(hum, hum / 2, rate)) for hum in np.arange(mains, top, mains)]
-    # Whole seconds are whole cycles of the mains, so the notches have settled when the recording starts.
-    lead = min(round(rate), round(len(raw) // (rate / 10) * rate / 10))
-    padded = np.concatenate([raw[:lead], raw, raw[len(raw) - lead :]])
-    rectified = np.abs(signal.sosfiltfilt(np.concatenate(stages), padded, padlen=0))[lead : lead + len(raw)]
+    # A tenth of a second is whole cycles of the mains. Repeated at each end, it lets the notches settle.
+    tenth = round(rate / 10)
+    lead, tail = np.tile(raw[:tenth], 8), np.tile(raw[-tenth:], 8)
+    passed = signal.sosfiltfilt(np.concatenate(stages), np.concatenate([lead, raw, tail]), padlen=0)
+    rectified = np.abs(passed[len(lead) : -len(tail)])
     low_pass = signal.butter(2, SMOOTHING, fs=rate, output="sos")
     smoothed = signal.sosfiltfilt(
         low_pass, rectified, padtype="even", padlen=min(len(raw) - 1, round(rate / 2))
@@ -82,5 +83,6 @@ def envelopes(emg: Signal, *, mains: float | None = None) -> Signal:
             result[within, column] = np.interp(emg.time[within], times, part)
     if np.isnan(result).all():
         raise SinewyError("the EMG has too few samples")
-    notes = [f"Taken to be envelopes already, and not filtered: {', '.join(as_given)}."] if as_given else []
+    which = "all channels" if len(as_given) == len(emg.names) else ", ".join(as_given)
+    notes = [f"Taken to be envelopes already, and not filtered: {which}."] if as_given else []
     return replace(emg, values=result, summary=extend(emg.summary, notes=notes))

@@ -16,7 +16,7 @@ _SPELLINGS = {
     "hamstrings": r"ham|bicep\w* ?fem|semi ?(ten|mem)|(bf|bflh|st|mh)\b",
     "quadriceps": r"quad(s?\b|ri)|rec\w* ?fem|vast|(rf|vl|vm|vmo|vlo)\b",
     "glutes": r"glut|gmax|gmed",
-    "calves": r"calf|calves|gastro|soleus|triceps surae",
+    "calves": r"calf|calves|gastro|soleus|(gas|sol)\b|triceps surae",
     "tibialis": r"tib\w* ?ant|tibialis(?! post)|ta\b",
     "latissimus": r"latiss|lat ?d|^(l |r |left |right )?lats?( l| r| left| right)?$",
     "biceps": r"bic",
@@ -26,7 +26,7 @@ _SPELLINGS = {
     "abdominals": r"abdom|abs\b|obliq",
     "back_extensors": r"back ext|erector|longissimus|multifid|iliocost",
 }
-_NOT_EMG = r"\b(acc|gyro|mag|force|moment|angle|[fm][xyz]|sync|trigger|marker|frame|n ?seq)"
+_NOT_EMG = r"\b(acc|gyro|mag|force|moment|angle|deg\b|gonio|[fm][xyz]\b|sync|trigger|marker|frame|n ?seq)"
 
 
 def _words(name: str) -> str:
@@ -65,13 +65,22 @@ def emg_channels(log: Signal, channels: Mapping[str, str] | None = None) -> Sign
             for at, name in enumerate(names)
         )
         return replace(chosen, names=tuple(numbered))
-    possible = [name for name in log.names if not re.search(_NOT_EMG, _words(name))]
-    likely = [name for name in possible if group_of(name) or "emg" in name.lower()]
+    moving = np.fmax.reduce(log.values) > np.fmin.reduce(log.values)
+    possible = [
+        name
+        for name, unit, moves in zip(log.names, log.units or [""] * len(log.names), moving, strict=True)
+        if moves and not re.search(_NOT_EMG, _words(f"{name} {unit}"))
+    ]
     if not possible:
         raise SinewyError(
-            f"no channel looks like EMG among {', '.join(log.names[:8])}; pick them with --channels"
+            f"no channel that varies looks like EMG among {', '.join(log.names[:8])}; see --channels"
         )
-    return log.select(*(likely or possible))
+    labelled = [name for name in possible if "emg" in name.lower()]
+    kept = [name for name in possible if not labelled or name in labelled or group_of(name)]
+    others = [name for name in log.names if name not in kept]
+    listed = ", ".join(others[:6]) + f" and {len(others) - 6} more" * (len(others) > 6)
+    notes = [f"Left out as flat or not EMG: {listed}."] if others else []
+    return replace(log.select(*kept), summary=extend(log.summary, notes=notes))
 
 
 def by_muscle(envelopes: Signal) -> Signal:

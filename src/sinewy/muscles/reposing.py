@@ -68,7 +68,7 @@ def _reach(at: Joints, limb: tuple[str, ...]) -> tuple[Array, Array]:
 def _bend_to(
     at: Joints, limb: tuple[str, ...], root: Array, goal: Array, pointing: Array
 ) -> tuple[Array, Array]:
-    """The middle and end of a limb moved to `root` and reaching for `goal`. A straight one bends `pointing`."""
+    """The middle and end of a limb from `root` that reaches for `goal`. A straight one bends `pointing`."""
     upper, whole = at[limb[1]] - at[limb[0]], at[limb[2]] - at[limb[0]]
     line, span = unit(goal - root), np.clip(length(goal - root), *_reach(at, limb))
     along = (dot(upper, upper) - dot(whole - upper, whole - upper) + span**2) / np.maximum(2 * span, 1e-9)
@@ -118,4 +118,4 @@ def repose(positions: Array, shifts: Array, rests: Array) -> Array:
         )
         for joint in (f"heel{end[-2:]}", f"toe{end[-2:]}") if is_leg else ():
             moved[joint] = otherwise(at[joint] + moved[end] - at[end], moved[joint])
-    return np.where(shifts.any(axis=(1, 2))[:, None, None], np.stack(list(moved.values()), axis=1), positions)
+    return np.where(shifts.any(axis=(1, 2), keepdims=True), np.stack(list(moved.values()), axis=1), positions)

@@ -42,7 +42,7 @@ def placed_like(true: Motion, decoded: Array) -> Array:
 
 
 def in_picture(decoded: Motion, true: Motion | None) -> Motion:
-    """The 2D decoder's pixels as a motion, moved and scaled once to where a tracked person is, if there is one."""
+    """The 2D decoder's pixels as a motion, moved and scaled once to fit any tracked person."""
     assert decoded.pixels is not None
     pixels = decoded.pixels
     if true is not None and true.pixels is not None:

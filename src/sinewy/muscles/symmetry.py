@@ -71,6 +71,6 @@ def symmetry_table(muscles: Muscles) -> Table:
     return Table(
         "Left against right",
         rows,
-        "Mean activation, and left minus right as a share of their mean. One camera invents some asymmetry, so a "
-        f"difference is called only above the floor measured for a person seen {seen}.",
+        "Mean activation, and left minus right as a share of their mean. One camera invents some asymmetry, "
+        f"so a difference is called only above the floor measured for a person seen {seen}.",
     )

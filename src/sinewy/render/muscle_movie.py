@@ -65,7 +65,7 @@ def write_muscle_movie(path: Path, muscles: Muscles, video: Path | None, *, slow
     write_movie(path, muscles.motion, video, body, curves, slow=slow, metadata=_METADATA)
 
 
-def _paired_scenes(
+def paired_scenes(
     true: Motion, other: Motion, video: Path | None, height: int, slow: float
 ) -> Iterator[Scene]:
     """Scenes whose points are (2, BODY joints, 2): both motions, through one camera."""
@@ -102,19 +102,19 @@ def write_edit_movie(
     *,
     slow: float = 1.0,
 ) -> None:
-    """Four panels. Left: the recording and its muscles. Right: the recommended motion and the edited muscles."""
+    """Four panels: the recording over its muscles, and the recommended motion over the edited muscles."""
     top = scale_top(np.concatenate([before.values, wanted.values]))
 
     def frames() -> Iterator[tuple[float, Array]]:
         bodies: list[Panel] = []
-        for scene in _paired_scenes(true, edited, video, _QUARTER, slow):
+        for scene in paired_scenes(true, edited, video, _QUARTER, slow):
             own = scene.picture.shape[1]
             width = max(own, 640)
             if not bodies:
                 halves = (("Estimated muscles", true, before), ("Edited muscles", edited, wanted))
                 bodies = [
-                    body_panel(*shown, (width, _QUARTER), top=top, slow=slow, title=title)
-                    for title, *shown in halves
+                    body_panel(motion, activation, (width, _QUARTER), top=top, slow=slow, title=title)
+                    for title, motion, activation in halves
                 ]
                 canvas = np.full((2 * _QUARTER, 2 * width, 3), 243, np.uint8)
                 captions = (
@@ -146,7 +146,7 @@ def write_reconstruction_movie(
     caption = draw_caption(("From EMG", LEFT), (" over true", _TRUE))
 
     def frames() -> Iterator[tuple[float, Array]]:
-        for scene in _paired_scenes(true, decoded, video, HEIGHT, slow):
+        for scene in paired_scenes(true, decoded, video, HEIGHT, slow):
             picture = np.hstack([_overlaid(scene), curves(scene.time)])
             picture[: len(caption), : caption.shape[1]] = caption
             yield scene.time, picture

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def _panels(figure: "Figure", titles: Sequence[str], across: int, top: float, un
         yield axes
 
 
-def _key(figure: "Figure", title: str, entries: Sequence[tuple[str, str, str]], footnote: str = "") -> None:
+def _key(figure: "Figure", title: str, entries: Sequence[tuple[str, str, Any]], footnote: str = "") -> None:
     """The title, a legend of (text, colour, line style), and small print."""
     from matplotlib.lines import Line2D
 

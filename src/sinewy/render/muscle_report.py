@@ -44,7 +44,8 @@ def _overview(muscles: Muscles) -> str:
     how, count = muscles.summary["provenance"], len(muscles.repetitions)
     load = f" with a load of {how['load_kg']:g} kg" if how["load_kg"] else ""
     return (
-        f"{muscles.duration:.1f} s and {count or 'no'} repetition{'s' * (count != 1)}, for a body of {how['mass_kg']:g} kg{load}. "
+        f"{muscles.duration:.1f} s and {count or 'no'} repetition{'s' * (count != 1)}, "
+        f"for a body of {how['mass_kg']:g} kg{load}. "
         f"Hardest working: {', '.join(map(label, muscles.summary['hardest_working']))}."
     )
 
@@ -61,7 +62,7 @@ def write_report(path: Path, muscles: Muscles, name: str) -> None:
         f"Muscles in {name}",
         page.paragraph(_overview(muscles)),
         page.note(f"Activation is relative, from 0 to 1. {DISCLAIMER}"),
-        *map(page.paragraph, muscles.summary["notes"]),
+        *map(page.note, muscles.summary["notes"]),
         _hardest_moments({"": muscles}),
         page.table(repetition_table(muscles)) if muscles.repetitions else "",
         page.table(symmetry_table(muscles)),
@@ -83,7 +84,7 @@ def write_comparison(path: Path, comparison: Comparison, names: list[str]) -> No
             for (key, one), name in zip(lettered.items(), names, strict=True)
         ),
         page.note(f"Activation is relative, from 0 to 1. {DISCLAIMER}"),
-        *map(page.paragraph, comparison.summary["notes"]),
+        *map(page.note, comparison.summary["notes"]),
         _hardest_moments(lettered),
         page.picture(plot_comparison(comparison), "Both recordings' activation through a repetition"),
         page.table(comparison.repetitions) if comparison.repetitions.rows else "",

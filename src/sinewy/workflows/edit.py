@@ -16,7 +16,7 @@ from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.formats import MOTION_WRITERS
 from sinewy.io.profile import read_profile
 from sinewy.kinematics.geometry import length
-from sinewy.muscles import editing
+from sinewy.muscles import decoder, editing, sensitivity
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.effort import WORKING, label, means, rounded
 from sinewy.muscles.emg_channels import group_of, muscle_of
@@ -102,7 +102,9 @@ def edit_motion(
     )
     curves = [replace(before, values=values) for values in (before.values, wanted, reached)]
     how = provenance(
-        editor=editing.WEIGHTS, scale=dict(scale), stitch={k: name_of(v) for k, v in stitch.items()}
+        editor=[decoder.WEIGHTS, sensitivity.WEIGHTS],
+        scale=dict(scale),
+        stitch={k: name_of(v) for k, v in stitch.items()},
     )
     summary = _outcome(edited, *curves) | {
         "largest_move_m": rounded(np.nanmax(length(moved.positions - motion.positions)), 3),
@@ -130,7 +132,9 @@ def edit_motion(
         planned,
         bind(MOTION_WRITERS, edit)
         | {
-            ".png": lambda path: save_plot(plot_edit(*curves, [MUSCLES[column] for column in edited]), path),
+            ".png": lambda path: save_plot(
+                plot_edit(before, edit.wanted, edit.reached, [MUSCLES[column] for column in edited]), path
+            ),
             ".mp4": write_movie,
         },
     )
@@ -144,7 +148,8 @@ def _columns(names: str) -> list[int]:
         meant = muscle_of(name) or group_of(name)
         if meant is None:
             raise SinewyError(
-                f"there is no muscle {name.strip()!r}; name a group such as quadriceps, or one of {', '.join(MUSCLES)}"
+                f"there is no muscle {name.strip()!r}; name a group such as quadriceps, "
+                f"or one of {', '.join(MUSCLES)}"
             )
         found += columns(meant)
     return list(dict.fromkeys(found))

@@ -1,9 +1,11 @@
 """An EMG file's envelopes, on a recording's clock."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +24,12 @@ from sinewy.muscles.estimate import estimate
 from sinewy.workflows.load import Source, video_of
 
 Emg = PathLike | Signal
+
+
+class _Placed(NamedTuple):
+    sync: Sync
+    method: str
+    note: str = ""
 
 
 def load_envelopes(emg: Emg, how: EmgReading) -> Signal:
@@ -50,25 +58,39 @@ def _video_start(video: Path) -> float | None:
     return _instant(stamp) if stamp else None
 
 
+def _by_movement(emg: Signal, motion: Callable[[], Motion]) -> _Placed:
+    return _Placed(find_sync(emg, estimate(motion()).values), "cross-correlation")
+
+
+def _by_coarse_clock(offset: float, emg: Signal, length: float, motion: Callable[[], Motion]) -> _Placed:
+    """Most cameras stamp whole seconds, and some the end. A clear match of the movement corrects that."""
+    with suppress(SinewyError):
+        matched = _by_movement(emg, motion)
+        gap = matched.sync.offset - offset
+        if (matched.sync.match or 0) > 0.7 and abs(gap) > 0.2 and min(abs(gap), abs(gap - length)) < 2:
+            return matched._replace(
+                note=f"The movement shows that the video's timestamp is {gap:+.2f} s off."
+            )
+    note = "The video's start is stamped in whole seconds; --video-start or --by-movement may be more exact."
+    return _Placed(Sync(offset), "timestamps", note)
+
+
 def _by_clocks(
-    emg: Signal, recording: Source, motion: Callable[[], Motion], alignment: Alignment
-) -> tuple[Sync, list[str]] | None:
-    """The sync that both start times give, if they are known, and notes on it."""
-    emg_zero, zero, notes = emg.summary.get("started"), None, []
-    if alignment.emg_start:
-        emg_zero = _instant(alignment.emg_start) - emg.time[0]
-    video = video_of(recording)
+    emg: Signal, recording: Source, frames: Array, motion: Callable[[], Motion], alignment: Alignment
+) -> _Placed | None:
+    """What both start times give, if they are known."""
+    emg_zero = (
+        _instant(alignment.emg_start) - emg.time[0] if alignment.emg_start else emg.summary.get("started")
+    )
+    video, zero = video_of(recording), None
     if alignment.video_start:
-        zero = _instant(alignment.video_start) - (0 if video else motion().time[0])
+        zero = _instant(alignment.video_start) - frames[0]
     elif emg_zero is not None:
         zero = _video_start(video) if video else motion().summary.get("started")
         if video and zero is not None and zero % 1 == 0:
-            notes.append(
-                "The video's start time is in whole seconds, and some cameras stamp the end instead; "
-                "--video-start or --by-movement is more exact."
-            )
+            return _by_coarse_clock(emg_zero - zero, emg, frames[-1], motion)
     if emg_zero is not None and zero is not None:
-        return Sync(emg_zero - zero), notes
+        return _Placed(Sync(emg_zero - zero), "timestamps")
     if alignment.emg_start or alignment.video_start:
         lacking = "--emg-start" if emg_zero is None else "--video-start"
         raise SinewyError(f"the other file does not say when it started; give {lacking} too")
@@ -83,34 +105,32 @@ def on_recordings_clock(
     motion: Callable[[], Motion],
     alignment: Alignment,
 ) -> Signal:
-    """The `measured` envelopes of `emg` at their own rate, on the clock of a recording whose times are `frames`.
+    """The `measured` envelopes of `emg` at their own rate, on the clock of a recording's `frames`.
 
     `motion` is called only if it is needed, since tracking a video is slow.
     """
-    notes: list[str] = []
     one_file = (
         not isinstance(emg, Signal) and not isinstance(recording, Motion) and Path(emg).samefile(recording)
     )
     same_times = len(measured) == len(frames) and np.allclose(measured.time, frames, rtol=0, atol=1e-3)
     if alignment.offset is not None:
-        sync, method = Sync(alignment.offset), "given offset"
-    elif (
-        not alignment.by_movement
-        and (one_file or same_times)
-        and not (alignment.emg_start or alignment.video_start)
-    ):
-        sync, method = Sync(0.0), "shared clock"
-    elif not alignment.by_movement and (clocks := _by_clocks(measured, recording, motion, alignment)):
-        (sync, notes), method = clocks, "timestamps"
+        placed = _Placed(Sync(alignment.offset), "given offset")
+    elif alignment.by_movement:
+        placed = _by_movement(measured, motion)
+    elif clocks := _by_clocks(measured, recording, frames, motion, alignment):
+        placed = clocks
     else:
-        sync, method = find_sync(measured, estimate(motion()).values), "cross-correlation"
+        placed = (
+            _Placed(Sync(0.0), "shared clock") if one_file or same_times else _by_movement(measured, motion)
+        )
 
+    sync, method, note = placed
     time = sync.place(measured.time)
     overlap = min(time[-1], frames[-1]) - max(time[0], frames[0])
     if not overlap > 0:
         raise SinewyError(
-            f"by {method}, the EMG starts {time[0] - frames[0]:+.1f} s from the recording and they never overlap; "
-            "check the clocks and time zones, or use --by-movement"
+            f"by {method}, the EMG starts {time[0] - frames[0]:+.1f} s from the recording "
+            "and they never overlap; check the clocks and time zones, or use --by-movement"
         )
     summary = {
         "aligned_by": method,
@@ -120,4 +140,4 @@ def on_recordings_clock(
         "provenance": provenance(),
         "notes": measured.summary["notes"],
     }
-    return replace(measured, time=time, summary=extend(summary, notes=notes))
+    return replace(measured, time=time, summary=extend(summary, notes=[note] if note else []))

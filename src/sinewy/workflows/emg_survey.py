@@ -76,7 +76,7 @@ def emg_stats(sources: Paths, outputs: Paths = (), *, emg_reading: EmgReading = 
     planned = plan_outputs(outputs, (".png", ".html", ".csv"), paths)
     if not paths:
         raise SinewyError(f"found no EMG files, which end in {' '.join(_EMG_EXTENSIONS)}")
-    parts = []
+    parts: list[tuple[Array, Array, Array]] = []
     for path in paths:
         progress.report("Reading EMG", len(parts) / len(paths))
         parts.append(_clips_of(path, emg_reading))

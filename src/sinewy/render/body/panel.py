@@ -14,7 +14,7 @@ _SCALE = np.array(
     [ImageColor.getrgb(stop) for stop in ("#f4efe6", "#fed976", "#fd8d3c", "#e0261f", "#8a0030")]
 )
 _SKIN = (214, 219, 226)
-_LOOK_DOWN = np.radians(10)
+_LOOK_DOWN = np.radians(8)
 STANDING_REACH = (0.45, 1.72)
 
 
@@ -88,7 +88,7 @@ class MuscleBody:
         sin, cos = np.sin(_LOOK_DOWN), np.cos(_LOOK_DOWN)
         for view, sign in enumerate((1, -1)):
             camera = np.array([[sign, 0, 0], [0, cos, sin], [0, -sign * sin, sign * cos]], np.float32)
-            screen = points @ (camera * np.float32([self._per_metre, -self._per_metre, 1]))
+            screen = points @ (camera * np.array([self._per_metre, -self._per_metre, 1], np.float32))
             screen[:, 0] += self._half * (view + 0.5)
             screen[:, 1] += self._floor
             # Only the box round the figure is worked on.

@@ -11,7 +11,9 @@ from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import UP, dot, finite_median, frame, length, unit
+from sinewy.muscles.posture import by_name, level
 
+_ASIDE = np.radians(30)
 _LIMB_PARENTS = {
     "clavicle_{}": "spine_03",
     "shoulder_{}": "clavicle_{}",
@@ -70,7 +72,7 @@ def _limb(upper: Array, lower: Array, trunk: Array, bend: int, droop: float) -> 
 
 def _axes(positions: Array) -> Array:
     """(frames, SEGMENTS, 3, 3): each segment's left, up and forward axes, as rows."""
-    at = dict(zip(BODY.joints, positions.swapaxes(0, 1), strict=True))
+    at = by_name(positions)
     spine = _known(at["neck"] - at["pelvis"], UP)
     shoulder_line = at["shoulder_l"] - at["shoulder_r"]
     hip_line = _known(at["hip_l"] - at["hip_r"], _known(shoulder_line, np.array([1.0, 0, 0])))
@@ -88,10 +90,14 @@ def _axes(positions: Array) -> Array:
     }
     for side, outward in (("l", 1), ("r", -1)):
         shoulder, elbow, wrist, hip, knee, ankle, heel, toe = (
-            at[f"{joint}_{side}"] for joint in ["shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe"]
+            at[f"{joint}_{side}"]
+            for joint in ["shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe"]
         )
-        arm = _known(elbow - shoulder, unit(0.15 * outward * chest[:, 0] - spine))
+        arm = _known(elbow - shoulder, -spine)
         forearm = _known(wrist - elbow, arm)
+        # The figure is broader than some people, whose hanging arms would sink into it.
+        sideways = outward * chest[:, 0]
+        arm = unit(arm + np.clip(0.2 - dot(arm, sideways), 0, 0.15)[:, None] * sideways)
         hinge, untwisted = _limb(arm, forearm, chest, -1, 0.5)
         shrug = 0.25 * outward * (1 + dot(arm, spine))[:, None]
         axes[f"clavicle_{side}"] = frame(chest[:, 0], spine - shrug * chest[:, 0])
@@ -104,19 +110,25 @@ def _axes(positions: Array) -> Array:
         axes[f"thigh_{side}"], axes[f"calf_{side}"] = frame(hinge, -thigh), frame(hinge, -shank)
         instep = _known(toe - ankle, unit(np.cross(shank, hinge) + 0.36 * shank))
         sole = _known(toe - heel, unit(instep + 0.36 * np.cross(instep, hinge)))
-        level = unit(np.cross(sole, hinge) + 0.8 * UP)
-        axes[f"foot_{side}"] = frame(np.cross(level, sole), level - dot(level, sole)[:, None] * sole)
+        top = unit(np.cross(sole, hinge) + 0.8 * UP)
+        axes[f"foot_{side}"] = frame(np.cross(top, sole), top - dot(top, sole)[:, None] * sole)
     return np.stack([axes[segment] for segment in SEGMENTS], axis=1)
+
+
+def _stood_up(positions: Array) -> Array:
+    """Someone who mostly lies or planks, turned upright, so that front and back both show."""
+    at = by_name(positions)
+    up, left = (
+        np.array([finite_median(axis) for axis in unit(line).T])
+        for line in (at["neck"] - (at["ankle_l"] + at["ankle_r"]) / 2, at["hip_l"] - at["hip_r"])
+    )
+    return positions @ frame(left, up).T if unit(up)[1] < 0.55 and length(left) > 0.5 else positions
 
 
 def _facing(time: Array, hips: Array) -> Array:
     """(frames, 3, 3) turns about the vertical that show the person from a little to one side."""
-    across = hips[:, 0] * [1, 0, 1]
-    # Someone who lies or planks is unreadable from the front, and so is shown more from the side.
-    lying = np.clip(1.6 * (1 - np.median(hips[:, 1, 1])) - 0.5, 0, 1)
-    across = _known(smooth(time, across, 0.3), np.array([1.0, 0, 0]))
-    aside = np.radians(30 + 40 * lying)
-    return frame(np.cos(aside) * across + np.sin(aside) * np.cross(across, UP), UP)
+    across = _known(smooth(time, level(hips[:, 0]), 0.3), np.array([1.0, 0, 0]))
+    return frame(np.cos(_ASIDE) * across + np.sin(_ASIDE) * np.cross(across, UP), UP)
 
 
 def pose_figure(time: Array, positions: Array, rest: Array, pivots: Array) -> Poses:
@@ -124,6 +136,7 @@ def pose_figure(time: Array, positions: Array, rest: Array, pivots: Array) -> Po
 
     `rest` is the mesh's own (BODY joints, 3), and `pivots` the (SEGMENTS, 3) points that segments turn about.
     """
+    positions = _stood_up(positions)
     axes = _axes(positions)
     rotations = _facing(time, axes[:, 0])[:, None] @ axes.swapaxes(-1, -2) @ _axes(rest[None])
     places = np.zeros((len(time), len(SEGMENTS), 3))
@@ -147,7 +160,7 @@ def pose_figure(time: Array, positions: Array, rest: Array, pivots: Array) -> Po
     heights = np.ptp(ends[..., 1], axis=1) + lift + 0.1
     reach = np.quantile(np.abs(ends[..., 0]).max(axis=1), 0.9), np.quantile(heights, 0.995)
 
-    known = np.isfinite(positions).all(axis=2)
+    known = np.isfinite(positions.sum(axis=2))
     needed = [_NEEDS[name[:-2]] + name[-2:] if name[:-2] in _NEEDS else "neck" for name in SEGMENTS]
     transforms = np.concatenate([rotations, shifts[..., None]], axis=-1).astype(np.float32)
     return Poses(transforms, known[:, BODY.index(*needed)], lift, (float(reach[0]), float(reach[1])))

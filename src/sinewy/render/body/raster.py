@@ -44,7 +44,7 @@ def skin(
 
 @_compiled
 def cover(points: Array, triangles: Array, width: int, height: int) -> tuple[Array, Array, Array]:
-    """For each pixel: the nearest triangle that faces us or -1, the shares of its 2nd and 3rd corner, its depth.
+    """For each pixel: the nearest triangle that faces us or -1, its 2nd and 3rd corners' shares, its depth.
 
     `points` is (vertices, 3): column, row, and a depth that grows towards the viewer.
     """

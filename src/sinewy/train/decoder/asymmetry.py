@@ -1,7 +1,8 @@
 """Measuring the difference between left and right that one camera invents."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import length, mirror
+from sinewy.muscles.effort import means
 from sinewy.muscles.estimate import estimate
 from sinewy.muscles.features import RATE
 from sinewy.muscles.symmetry import FLOORS, PAIRED, floors, relative_difference, side_means
@@ -35,6 +37,8 @@ _LEGS = (
 _ARMS = ("hang", "curl", "press", "front raise", "side raise", "row", "overhead extension", "clasp")
 _DEGREES = {"front": (0, 30), "side": (30, 90)}
 _PERCENTILE = 95
+_EVEN_CLIPS = ("pose_squats.mp4", "bodypose3d_sit_to_stand.mp4", "bicep_curl_overlay.gif")
+_LEAST_FLOOR = 0.2
 
 
 def _even_exercises(random: np.random.Generator) -> Iterator[Array]:
@@ -49,9 +53,9 @@ def _even_exercises(random: np.random.Generator) -> Iterator[Array]:
 
 
 def _differences(motion: Motion) -> Array:
-    """(PAIRED,) unsigned relative differences; NaN for a group at rest."""
+    """(PAIRED,) relative differences; NaN for a group at rest."""
     left, right, working = side_means(estimate(motion).values.values)
-    return np.where(working, np.abs(relative_difference(left, right)), np.nan)
+    return np.where(working, relative_difference(left, right), np.nan)
 
 
 def _measure(settings: Settings, *, held_out: bool) -> dict[str, Array]:
@@ -70,7 +74,21 @@ def _measure(settings: Settings, *, held_out: bool) -> dict[str, Array]:
     found["filmed"] = np.array([_differences(filmed.motion(index)) for index in chosen]).reshape(
         -1, len(PAIRED)
     )
-    return found
+    return {source: np.abs(differences) for source, differences in found.items()}
+
+
+def _tracked_limit(settings: Settings, track: Callable[[Path], Motion]) -> Array:
+    """(PAIRED,) twice the root mean square of what our tracker invents, in clips too few for a percentile.
+
+    It is all of the difference in an even exercise, and the cameras' disagreement in a trial filmed by four.
+    """
+    folder = settings.dataset("video")
+    even = np.array([_differences(track(folder / name)) for name in _EVEN_CLIPS])
+    cameras = np.array(
+        [_differences(track(path)) for path in sorted(folder.glob("pose2sim_single_cam*.mp4"))]
+    )
+    disagreement = (cameras - cameras.mean(axis=0)) * np.sqrt(len(cameras) / (len(cameras) - 1))
+    return np.asarray(2 * np.sqrt(np.nan_to_num(means(np.concatenate([even, disagreement]) ** 2))))
 
 
 def _usual_limit(differences: Array) -> Array:
@@ -79,13 +97,14 @@ def _usual_limit(differences: Array) -> Array:
     return np.array([np.percentile(own, _PERCENTILE) if len(own) >= 10 else 0 for own in trials])
 
 
-def train(settings: Settings) -> list[Table]:
-    """A floor is the simulated view's or the filmed squats', whichever is higher, and never lower from the side."""
+def train(settings: Settings, track: Callable[[Path], Motion]) -> list[Table]:
+    """A floor is the highest that any source shows, and is never lower from the side."""
     limits = {source: _usual_limit(found) for source, found in _measure(settings, held_out=False).items()}
-    front = np.maximum(limits["front"], limits["filmed"])
+    limits["tracked"] = _tracked_limit(settings, track)
+    front = np.maximum.reduce([limits["front"], limits["filmed"], limits["tracked"]])
     views = {"front": front, "side": np.maximum(front, limits["side"])}
     stored = {
-        view: dict(zip(PAIRED, np.where(floor > 0, floor, floor.max()).round(2).tolist(), strict=True))
+        view: dict(zip(PAIRED, np.maximum(floor, _LEAST_FLOOR).round(2).tolist(), strict=True))
         for view, floor in views.items()
     }
     with atomic(weights_folder() / FLOORS) as draft:
@@ -108,6 +127,6 @@ def evaluate(settings: Settings) -> Table:
     return Table(
         "The one-camera asymmetry floor",
         rows,
-        "The share of working muscles called uneven in fresh even movement, then each group's floor, as a share "
-        "of the mean of both sides. The filmed squats include the people's own asymmetry.",
+        "The share of working muscles called uneven in fresh even movement, then each group's floor, as a "
+        "share of the mean of both sides. The filmed squats include the people's own asymmetry.",
     )

@@ -23,8 +23,7 @@ from sinewy.muscles.physics import simulate
 from sinewy.muscles.posture import even_positions, on_timestamps
 from sinewy.muscles.reposing import heading
 from sinewy.runtime.models import weights_folder
-from sinewy.train.decoder.network import Decoder
-from sinewy.train.graphs import export_method
+from sinewy.train.decoder.network import OUTPUT_SCALE, Decoder
 from sinewy.train.loop import DEVICE, fit
 from sinewy.train.muscles.corpus import Take, load_corpus
 from sinewy.train.muscles.mia import Clips, load_mia
@@ -114,7 +113,7 @@ def _varied(batch: Examples, random: np.random.Generator, dropped: float) -> tup
     levels, joints = batch.levels.copy(), batch.joints.copy()
     flip = random.random(len(levels)) < 0.5
     levels[flip] = levels[flip][..., MIRROR_ORDER[: len(MEASURED)]]
-    joints[flip] = joints[flip][:, :, BODY.mirror_order] * np.float32([-1, 1, 1, -1, 1])
+    joints[flip] = joints[flip][:, :, BODY.mirror_order] * [-1, 1, 1, -1, 1]
     each_channel = (len(levels), 1, len(MEASURED))
     levels *= np.exp(random.normal(0, 0.3, each_channel) + random.normal(0, 0.15, levels.shape))
     levels += random.normal(0, 0.08, each_channel) + random.normal(0, 0.03, levels.shape)
@@ -128,7 +127,7 @@ def fit_decoder(
     """A decoder fitted to clips that are drawn in proportion to (clips,) `weights`."""
     torch.manual_seed(seed)
     network = Decoder(2 * len(MEASURED), examples.joints[0, 0].size, subjects)
-    network.head.bias.data = torch.tensor(np.nanmedian(examples.joints[:, 0], axis=0).ravel()) / network.scale
+    network.head.bias.data = torch.tensor(np.nanmedian(examples.joints[:, 0], axis=0).ravel()) / OUTPUT_SCALE
 
     def loss_of(random: np.random.Generator) -> torch.Tensor:
         batch = examples.pick(random.choice(len(weights), _BATCH, p=weights / weights.sum()))
@@ -136,8 +135,8 @@ def fit_decoder(
         features, true, subject = (
             torch.tensor(rows, device=DEVICE) for rows in (decoder_input(levels), joints, batch.subject)
         )
-        miss = (network(features, subject).view_as(true) - true.nan_to_num()) * true.isfinite()
-        return (miss[..., :3].norm(dim=-1) + 0.5 * miss[..., 3:].norm(dim=-1)).mean()
+        miss: torch.Tensor = (network(features, subject).view_as(true) - true.nan_to_num()) * true.isfinite()
+        return torch.mean(miss[..., :3].norm(dim=-1) + 0.5 * miss[..., 3:].norm(dim=-1))
 
     fit(network, loss_of, steps=steps, rate=2e-3, weight_decay=0.1, seed=seed, checkpoint=checkpoint)
     return network
@@ -191,13 +190,5 @@ def train(settings: Settings) -> Table:
         }
         for name, test in held_out.items()
     ]
-    features = torch.zeros(2, WINDOW, 2 * len(MEASURED))
-    export_method(
-        network,
-        network.forward,
-        weights_folder() / WEIGHTS,
-        {"features": features},
-        ["joints"],
-        {"features": {0: "clips"}},
-    )
+    network.export(weights_folder() / WEIGHTS)
     return Table("Shipped decoder, mean joint error in mm", rows)

@@ -1,10 +1,15 @@
 """The paper's decoder: a temporal convolution of width 9, positional encoding and a transformer."""
 
+from pathlib import Path
+
 import torch
 from torch import nn
 
 from sinewy.muscles.decoder import WINDOW
+from sinewy.train.graphs import export_method
 from sinewy.train.muscles.network import CHANNELS, SUBJECT_CHANNELS, WIDTH, Block
+
+OUTPUT_SCALE = 0.25
 
 
 class Decoder(nn.Module):
@@ -13,9 +18,8 @@ class Decoder(nn.Module):
     With `subjects`, the convolution has 126 channels and each subject's own code fills the other two.
     """
 
-    def __init__(self, inputs: int, outputs: int, subjects: int = 0, scale: float = 0.25) -> None:
+    def __init__(self, inputs: int, outputs: int, subjects: int = 0) -> None:
         super().__init__()
-        self.scale = scale
         self.convolution = nn.Conv1d(
             inputs, CHANNELS if subjects else WIDTH, 9, padding=4, padding_mode="replicate"
         )
@@ -34,4 +38,8 @@ class Decoder(nn.Module):
             code = self.codes.mean(dim=0, keepdim=True) if subject is None else self.codes[subject]
             hidden = torch.cat([hidden, code[:, None].expand(len(hidden), WINDOW, -1).to(hidden)], dim=2)
         output: torch.Tensor = self.head(self.layers(hidden + self.position))
-        return self.scale * output.float()
+        return OUTPUT_SCALE * output.float()
+
+    def export(self, path: Path) -> None:
+        inputs = {"features": torch.zeros(2, WINDOW, self.convolution.in_channels)}
+        export_method(self, self.forward, path, inputs, ["output"], {"features": {0: "clips"}})

@@ -7,16 +7,17 @@ import numpy as np
 from sinewy.core.motion import Motion
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
-from sinewy.muscles.editing import recommend, scaled
+from sinewy.muscles.editing import CORRECTIONS, recommend, scaled
 from sinewy.muscles.effort import GROUPS, WORKING
 from sinewy.muscles.estimate import estimate
-from sinewy.muscles.names import columns
+from sinewy.muscles.names import MEASURED, MUSCLES, columns
 from sinewy.muscles.physics import simulate
 from sinewy.train.muscles.corpus import load_corpus
 from sinewy.train.settings import Settings
 
 _SECONDS = 6.0
 _TAKES = 80
+_MEASURED, _PAPER = "measured muscles", "the same, without corrections"
 
 
 def _encode(motion: Motion) -> Array:
@@ -38,11 +39,17 @@ def evaluate(settings: Settings) -> Table:
             for factor, way in ((2.0, 1), (0.5, -1)):
                 wanted = before.copy()
                 wanted[:, own] = np.column_stack([scaled(before[:, column], factor) for column in own])
-                moved, reached = recommend(motion, before, wanted, _encode)
-                change = (reached - before)[:, own].mean() / (before - before.min(axis=0))[:, own].mean()
-                agrees = way * (simulate(moved).values - taught)[:, own].mean() > 0
-                for row in ("all", "doubled" if way > 0 else "halved", group):
-                    outcomes[row].append((way * change >= 0.2, agrees, way * change))
+                counted_in = {CORRECTIONS: ["all", "doubled" if way > 0 else "halved", group]}
+                if MUSCLES[own[0]] in MEASURED:
+                    counted_in = {CORRECTIONS: [*counted_in[CORRECTIONS], _MEASURED], 0: [_PAPER]}
+                for corrections, names in counted_in.items():
+                    moved, reached = recommend(motion, before, wanted, _encode, corrections)
+                    change = (
+                        way * (reached - before)[:, own].mean() / (before - before.min(axis=0))[:, own].mean()
+                    )
+                    agrees = way * (simulate(moved).values - taught)[:, own].mean() > 0
+                    for name in names:
+                        outcomes[name].append((change >= 0.2, agrees, change))
     rows = [
         {
             "trials": name,
@@ -51,12 +58,12 @@ def evaluate(settings: Settings) -> Table:
             "teacher agrees": float(np.mean(results, axis=0)[1]),
             "median change": float(np.median(results, axis=0)[2]),
         }
-        for name in ("all", "doubled", "halved", *GROUPS)
+        for name in ("all", "doubled", "halved", _MEASURED, _PAPER, *GROUPS)
         if (results := outcomes[name])
     ]
     return Table(
         "Edit, decode, encode again",
         rows,
-        f"Held-out motion. A working muscle swings by {WORKING} or more. The change is the asked way, in the mean "
-        "activation above the recording's minimum, which is what a factor multiplies.",
+        f"Held-out motion. A working muscle swings by {WORKING} or more. The change is the asked way, in "
+        "the mean activation above the recording's minimum, which is what a factor multiplies.",
     )
