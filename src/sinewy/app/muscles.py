@@ -113,7 +113,7 @@ def analyse(
 
 
 def edit(space: Workspace, *, study: str, scale: dict[str, float], around: float | None = None) -> Summary:
-    """The recommended motion. With `around`, only the stretch near that time, which is quick at any length."""
+    """The recommended motion. With `around`, only the stretch near that time, so that it is quick."""
     held = space.held(study, Study)
     motion = whole = held.muscles.motion
     if around is not None and len(whole) > 2 * _QUICK_FRAMES:

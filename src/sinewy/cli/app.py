@@ -27,7 +27,7 @@ def port_option(flag: str) -> typer.models.OptionInfo:
 
 @contextmanager
 def page_until_stopped(port: int | None) -> Iterator[tuple["Served", Event]]:
-    """The page, and an event that Ctrl-C, a kill or a closed terminal sets, so that there is time to tidy up."""
+    """The page, and an event that Ctrl-C, a kill or a closed terminal sets in place of ending the process."""
     try:
         from sinewy.app.server import serving
     except ModuleNotFoundError as error:

@@ -1,10 +1,10 @@
 // Two recordings side by side, with B played in step with A's repetitions.
 
-import { SIDES, drawGroup, repetitionLane, shadeRepetitions, smallPrint, topOf } from "./activation.js";
+import { SIDES, drawGroup, laneKind, repetitionLane, shadeRepetitions, smallPrint, topOf } from "./activation.js";
 import { job, upload } from "./api.js";
 import { Clock, indexAt, transport } from "./clock.js";
-import { capital, facts, fill, h, intro, legend, notes, table } from "./dom.js";
-import { RECORDINGS, downloads, dropZone, field, filePicker, number, personFields, readingFields, recentButton, settings, titleBar, values } from "./forms.js";
+import { capital, fill, h, intro, legend, notes, table } from "./dom.js";
+import { RECORDINGS, downloads, dropZone, field, filePicker, number, personFields, readingFields, recentButton, settings, settingsButton, titleBar, values } from "./forms.js";
 import { Lanes } from "./lanes.js";
 import { Body, Person } from "./stage.js";
 import { Status } from "./status.js";
@@ -35,7 +35,7 @@ export function compareView(view) {
     clock?.pause();
     const pickers = ["Change A", "Change B"].map((text, place) => filePicker(text, take(place)));
     const menu = downloads(status, FILES.map(([text, extension]) => [text, "compare", () => ({ ...request, extension })]));
-    clock = show(content, titleBar(`${files[0].name} against ${files[1].name}`, pickers, menu), files, result);
+    clock = show(content, titleBar(`${files[0].name} against ${files[1].name}`, result.facts, pickers, settingsButton(), menu), files, result);
   }
 
   const choose = (place, obtainers) =>
@@ -78,10 +78,11 @@ function show(content, title, files, result) {
     lanes.add({
       label: h("strong", capital(group.label)),
       description: `Activation of the ${group.label} in both recordings`,
+      kind: laneKind(group, a.curves, b.curves),
       limits: () => [0, top],
       paint(plot) {
         shadeRepetitions(plot, a.repetitions);
-        drawGroup(plot, group, a.curves, { dashed: true, width: 1.3 });
+        drawGroup(plot, group, a.curves, { faint: true });
         drawGroup(plot, group, warped);
       },
     });
@@ -89,12 +90,11 @@ function show(content, title, files, result) {
   fill(
     content,
     title,
-    facts(result.facts),
-    h("div.card", h("div.pinned", h("div.stage.two", half(a, 0), half(b, 1, inB)), transport(clock, lanes.zoom)),
-      h("div.key", h("div.row", h("h2", `Activation, 0 to ${top}`), legend([["A", "ink", "dashed"], ["B", "ink"], ...SIDES])),
-        matched && h("span.small", "B is stretched to keep step with A")),
-      lanes.element),
     notes(result.notes),
+    h("div.card", h("div.pinned", h("div.stage.two", half(a, 0), half(b, 1, inB)), transport(clock, lanes.zoom)),
+      h("div.key", h("div.row", h("h2", `Activation, 0 to ${top}`), legend([["A", "ink", "faint"], ["B", "ink"], ...SIDES])),
+        matched && h("span.small", `B is stretched to keep step with A for ${matched} repetition${matched > 1 ? "s" : ""}`)),
+      lanes.element),
     table(result.tables.repetitions),
     table(result.tables.muscles),
     smallPrint(),

@@ -16,7 +16,14 @@ export function fill(element, ...children) {
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const button = (text, onclick, kind = "plain") => h(`button.${kind}`, { type: "button", onclick }, text);
-export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const colours = {};
+export const colour = (name) => (colours[name] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
+
+export function reveal(input) {
+  input.closest("details")?.setAttribute("open", "");
+  input.focus();
+  input.scrollIntoView({ block: "center" });
+}
 
 export const intro = (title, text) => h("div.intro", h("h1", title), h("p", text));
 
@@ -24,7 +31,7 @@ export const facts = (pairs) => h("dl.facts", pairs.map(([name, text]) => h("div
 
 export const notes = (lines) => lines.length > 0 && h("ul.notes", lines.map((line) => h("li", line)));
 
-/** Entries of [text, colour's name, "dashed" or "faint"]. */
+/** Entries of [text, colour's name, kind of line]. */
 export function legend(entries) {
   const entry = ([text, name, kind = "solid"]) => {
     const line = h(`i.${kind}`);
@@ -38,9 +45,11 @@ export function legend(entries) {
 export function table({ title, columns, rows, note }, rowHead = capital) {
   if (!rows.length) return null;
   const kinds = columns.map((_, at) => (at && rows.every((row) => !/^[a-z]/i.test(row[at])) ? "number" : "text"));
+  const decimals = columns.map((_, at) => rows.reduce((most, row) => Math.max(most, /^-?\d+\.(\d+)$/.exec(row[at])?.[1].length ?? 0), 0));
+  const aligned = (cell, at) => (/^-?[\d.]+$/.test(cell) ? Number(cell).toFixed(decimals[at]) : cell);
   const head = h("tr", columns.map((name, at) => h(`th.${kinds[at]}`, { scope: "col" }, capital(name))));
   const line = (row, index) =>
-    h("tr", h("th.text", { scope: "row" }, rowHead(row[0], index)), row.slice(1).map((cell, at) => h(`td.${kinds[at + 1]}`, cell)));
+    h("tr", h("th.text", { scope: "row" }, rowHead(row[0], index)), row.slice(1).map((cell, at) => h(`td.${kinds[at + 1]}`, aligned(cell, at + 1))));
   return h(
     "section.card.padded",
     h("h2", title),

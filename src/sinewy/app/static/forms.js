@@ -1,7 +1,7 @@
 // Drop zones, options and menus.
 
 import { job, save, upload } from "./api.js";
-import { button, fill, h } from "./dom.js";
+import { button, facts, fill, h, reveal } from "./dom.js";
 
 export const RECORDINGS = "A video of one whole person, or a C3D, TRC, BVH, CSV, JSON or NPZ motion file";
 
@@ -86,7 +86,7 @@ export function personFields(status) {
     "div.fields",
     field("Body mass, kg", "mass", number("70")),
     field("Load, kg", "load", number("0")),
-    field("Load is in", "load_at", choice(places)),
+    field("Load at", "load_at", choice(places)),
     h("div.field", { role: "group", ariaLabel: "EMG profile" }, h("span", "EMG profile", h("code", "--profile")), h("div.row", picker, clear), input, profile),
   );
 }
@@ -95,21 +95,21 @@ export const readingFields = () =>
   h(
     "div.fields",
     field("Height, m", "height", number("1.7")),
-    field("Person", "person", number("1, the most prominent")),
+    field("Person", "person", number("1")),
     field("Frames a second", "rate", number("from the file")),
-    field("Joint order", "skeleton", text("coco17, body25, smpl…")),
+    field("Joint order", "skeleton", text("such as coco17")),
     field("Markers", "map", text("knee_l=LKNE+LKNM")),
     field("Unit", "unit", text("m, cm, mm, in or px")),
     field("Upward axis", "up", text("y, z, -y…")),
     field("Picture size", "picture", text("1920x1080")),
-    field("Mirrored, as a selfie", "mirrored", tick()),
+    field("Mirrored", "mirrored", tick()),
   );
 
-/** Settings that fold away, and call `apply` when submitted. */
+/** Settings that fold away, and call `apply` when submitted. It says whether there is a new result. */
 export function settings(title, groups, apply) {
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    apply();
+    if (await apply()) scrollTo(0, 0);
   };
   return h("details.card.settings", h("summary", title), h("form", { onsubmit }, groups, h("button.primary", "Apply")));
 }
@@ -135,8 +135,10 @@ addEventListener("click", (event) => {
 });
 
 /** A result's title bar. It takes the focus when the control that asked for the result is gone. */
-export function titleBar(title, ...actions) {
+export function titleBar(title, figures, ...actions) {
   const heading = h("h1", { tabIndex: -1 }, title);
-  queueMicrotask(() => document.activeElement.checkVisibility() && document.activeElement !== document.body || heading.focus());
-  return h("div.title", heading, h("div.row", actions));
+  queueMicrotask(() => document.activeElement === document.body && heading.focus());
+  return h("div.title", heading, figures.length > 0 && facts(figures), h("div.row", actions));
 }
+
+export const settingsButton = () => button("Settings", (event) => reveal(event.target.closest("[data-view]").querySelector(".settings [name]")));

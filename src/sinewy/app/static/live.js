@@ -3,7 +3,7 @@
 import { SIDES, drawGroup, groupLabel, smallPrint } from "./activation.js";
 import { job } from "./api.js";
 import { indexAt } from "./clock.js";
-import { button, facts, fill, h, intro, legend, notes } from "./dom.js";
+import { button, fill, h, intro, legend, notes } from "./dom.js";
 import { choice, field, number, personFields, tick, titleBar, values } from "./forms.js";
 import { Plot } from "./lanes.js";
 import { Status } from "./status.js";
@@ -35,7 +35,7 @@ export function liveView(view) {
   async function follow(state) {
     const screen = new Screen(state);
     const stop = button("Stop", () => status.run("Keeping the recording", () => job("live-stop", { key })), "primary");
-    fill(content, titleBar([h("i.recording"), "Live"], screen.readout, stop), screen.element, smallPrint());
+    fill(content, titleBar([h("i.recording"), "Live"], [], screen.readout, stop), screen.element, smallPrint());
     try {
       let [answer, after] = [{}, 0];
       while (!answer.kept) {
@@ -58,7 +58,7 @@ export function liveView(view) {
       addEventListener("hashchange", open, { once: true });
     };
     const next = result.file ? [button("Open in Muscles", study, "primary"), button("Record again", prepare)] : h("p.small", "sinewy has closed. Open the recording with sinewy app, or with any other command.");
-    fill(content, titleBar("The recording is kept"), facts(result.facts), h("div.card.padded.stack", result.kept.map((path) => h("code.path", path)), h("div.row", next)), notes(result.notes));
+    fill(content, titleBar("The recording is kept", result.facts), h("div.card.padded.stack", result.kept.map((path) => h("code.path", path)), h("div.row", next)), notes(result.notes));
   }
 
   prepare();
@@ -71,6 +71,7 @@ class Screen {
   #nobody = h("span.aside.middle", "Starting…");
   #history = { time: [], values: {} };
   #recent = [];
+  #curvesDue = 0;
 
   constructor({ groups, top }) {
     this.top = top;
@@ -94,13 +95,16 @@ class Screen {
     this.#body.hidden = !frame.body;
     this.#nobody.textContent = frame.body ? "" : "Nobody is in view";
     this.#remember(frame);
-    const plots = this.lanes.map(({ canvas }) => new Plot(canvas, [frame.time - SECONDS, frame.time], [0, this.top]));
-    this.lanes.forEach(({ group, update }, at) => {
-      drawGroup(plots[at], group, this.#history);
-      if (frame.number % 4 === 1) update(this.#history, frame.time - frame.settling);
-    });
+    if (frame.time >= this.#curvesDue) this.#drawCurves(frame);
     await Promise.allSettled([this.#picture.decode(), frame.body && this.#body.decode()]);
     this.#measure(frame);
+  }
+
+  /** Ten times a second: the curves move by two pixels in that time, and figures could not be read faster. */
+  #drawCurves({ time, settling }) {
+    this.#curvesDue = time + 0.095;
+    for (const { canvas, group } of this.lanes) drawGroup(new Plot(canvas, [time - SECONDS, time], [0, this.top]), group, this.#history);
+    for (const { update } of this.lanes) update(this.#history, time - settling);
   }
 
   /** A later frame knows the last moments better, so it replaces them. */

@@ -1,9 +1,9 @@
 // One recording: the person, the body and the curves on one timeline, with a slider for each muscle.
 
-import { SIDES, drawGroup, drawUnseen, groupLabel, repetitionLane, shadeRepetitions, smallPrint, topOf } from "./activation.js";
+import { SIDES, drawGroup, drawUnseen, groupLabel, laneKind, repetitionLane, shadeRepetitions, smallPrint, topOf } from "./activation.js";
 import { job } from "./api.js";
 import { Clock, transport } from "./clock.js";
-import { button, facts, fill, h, legend, notes, table } from "./dom.js";
+import { button, fill, h, legend, notes, table } from "./dom.js";
 import { downloads, personFields, readingFields, settings, titleBar, values } from "./forms.js";
 import { Lanes } from "./lanes.js";
 import { Opener } from "./opener.js";
@@ -75,6 +75,7 @@ function show(opener, status, file, request, result) {
       label,
       description: `Activation of the ${group.label} over time`,
       side: sliders.add(group, group.muscles.filter((name) => !curves.values[name].every(Number.isNaN))),
+      kind: laneKind(group, curves),
       limits: () => [0, top],
       paint(plot) {
         shadeRepetitions(plot, repetitions);
@@ -90,8 +91,8 @@ function show(opener, status, file, request, result) {
   const goTo = (text, index) => Object.assign(button(text, () => clock.seek(repetitions[index][1]), "link"), { ariaLabel: `Show repetition ${text}` });
   const files = FILES.map(([text, extension]) => [text, "muscles-export", () => ({ ...request, extension })]);
   opener.show(
-    titleBar(file.name, opener.picker(), downloads(status, files)),
-    facts(result.facts),
+    titleBar(file.name, result.facts, opener.buttons(), downloads(status, files)),
+    notes(result.notes),
     h(
       "div.card",
       h("div.pinned", h("div.stage", person.element, recorded.element, recommended.element), transport(clock, lanes.zoom)),
@@ -99,7 +100,6 @@ function show(opener, status, file, request, result) {
       lanes.element,
     ),
     outcome,
-    notes(result.notes),
     table(tables.repetitions, goTo),
     h("div.pair", table(tables.symmetry), table(tables.muscles)),
     smallPrint(),

@@ -48,12 +48,12 @@ export function musicView(view) {
       const lanes = score(clock, result);
       const files = FILES.slice(result.skeletons.filmed ? 0 : 1).map(([text, extension]) => [text, "music-export", () => ({ ...request, extension })]);
       opener.show(
-        titleBar(file.name, opener.picker(), downloads(status, files)),
+        titleBar(file.name, [], opener.buttons(), downloads(status, files)),
         h(
           "div.card",
           h("div.stage.tall", new Person(clock, file, result.skeletons, "Recording").element, controls),
           transport(clock, lanes.zoom),
-          h("div.key", legend([["Speed of the body", "left"], ["Strong accent", "right", "dot"], ["Bar", "ink", "upright"], ["Beat", "faint", "upright"]])),
+          h("div.key", legend([["Speed of the body", "left"], ["Strong accent", "right", "dot"], ["Bar", "faint", "bar"], ["Beat", "faint", "beat"]])),
           lanes.element,
         ),
         notes(result.notes),
@@ -68,10 +68,10 @@ export function musicView(view) {
 
 function score(clock, { movement, beats, bars, accents, parts }) {
   const lanes = new Lanes(clock);
-  const grid = (plot, beat, bar) => {
+  const grid = (plot) => {
     const roomy = (times) => times.length > 1 && plot.x(times[1]) - plot.x(times[0]) > 4;
-    for (const [times, fill] of [[beats, colour(beat)], [bars, colour(bar)]]) {
-      if (roomy(times)) for (const time of times) plot.box(time, time, fill);
+    for (const [times, width] of [[beats, 0], [bars, (2.5 * (plot.to - plot.from)) / plot.width]]) {
+      if (roomy(times)) for (const time of times) plot.box(time, time + width, colour("faint"));
     }
   };
   const speeds = movement.values.filter(Number.isFinite).sort();
@@ -81,7 +81,7 @@ function score(clock, { movement, beats, bars, accents, parts }) {
     kind: "tall",
     limits: () => [0, 1.25 * speeds[Math.floor(0.995 * speeds.length)] + 1e-3],
     paint(plot) {
-      grid(plot, "faint", "ink");
+      grid(plot);
       plot.line(movement.time, movement.values, { stroke: colour("left") });
       plot.pen.fillStyle = colour("right");
       for (const time of accents) {
@@ -100,7 +100,7 @@ function score(clock, { movement, beats, bars, accents, parts }) {
       description: `${played.length / 4} notes of the ${name}`,
       limits: () => [-1, rowOf(highest([pitches])) + 1],
       paint(plot) {
-        grid(plot, "line", "faint");
+        grid(plot);
         const ink = colour("brand");
         for (let at = 0; at < played.length; at += 4) {
           const [start, end, pitch, velocity] = played.subarray(at, at + 4);

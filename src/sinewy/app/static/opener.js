@@ -2,7 +2,7 @@
 
 import { job, upload } from "./api.js";
 import { button, fill, h, intro } from "./dom.js";
-import { RECORDINGS, acceptDrops, dropZone, filePicker, recentButton, remember } from "./forms.js";
+import { RECORDINGS, acceptDrops, dropZone, filePicker, recentButton, remember, settingsButton } from "./forms.js";
 
 export class Opener {
   #file;
@@ -25,11 +25,11 @@ export class Opener {
 
   /** Works on the same file again, as when a setting has changed. */
   again() {
-    if (this.#file) this.open(() => this.#file);
+    return this.#file && this.open(() => this.#file);
   }
 
-  picker() {
-    return filePicker("Open another", this.#take);
+  buttons() {
+    return [filePicker("Open another", this.#take), settingsButton()];
   }
 
   show(...parts) {

@@ -32,7 +32,6 @@ export class Person {
     const aside = h("span.aside");
     this.element = h("figure.person", skeletons.filmed && this.#video, this.#canvas, h("figcaption", caption), aside);
     this.element.style.setProperty("--aspect", clamp(skeletons.size[0] / skeletons.size[1], 0.62, 1.5));
-    this.colours = { paper: colour("paper"), faint: colour("faint"), bones: skeletons.bones.map(([, , name]) => sideColour(name)) };
     this.#video.onseeked = () => this.#follow();
     clock.listen(() => this.#follow());
     if (!skeletons.filmed) return;
@@ -77,9 +76,9 @@ export class Person {
     const weight = this.skeletons.filmed ? 5 : 11;
     const stroke = (body, width, colourOf) => {
       const at = (joint, axis) => points[first + 2 * (body * joints + joint) + axis] * (axis ? this.#canvas.height : this.#canvas.width);
-      bones.forEach(([from, to, name], index) => {
+      bones.forEach(([from, to, name]) => {
         if (Number.isNaN(at(from, 0) + at(to, 0))) return;
-        Object.assign(pen, { lineWidth: width, lineCap: "round", strokeStyle: colourOf(index) });
+        Object.assign(pen, { lineWidth: width, lineCap: "round", strokeStyle: colourOf(name) });
         pen.beginPath();
         pen.moveTo(at(from, 0), at(from, 1));
         pen.lineTo(at(to, 0), at(to, 1));
@@ -87,9 +86,9 @@ export class Person {
         pen.stroke();
       });
     };
-    if (paired) stroke(0, weight, () => this.colours.faint);
-    stroke(paired ? 1 : 0, weight + 3, () => this.colours.paper);
-    stroke(paired ? 1 : 0, weight, (index) => this.colours.bones[index]);
+    if (paired) stroke(0, weight, () => colour("faint"));
+    stroke(paired ? 1 : 0, weight + 3, () => colour("paper"));
+    stroke(paired ? 1 : 0, weight, sideColour);
   }
 }
 

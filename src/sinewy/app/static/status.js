@@ -1,21 +1,26 @@
 // One task at a time: its progress, a way to cancel it, and its error.
 
-import { button, h } from "./dom.js";
+import { button, h, reveal } from "./dom.js";
 
 export class Status {
   #controller;
   #stage = h("span", { role: "status" });
   #bar = h("progress", { ariaLabel: "Progress" });
   #busy = h("div.busy", { hidden: true }, this.#stage, this.#bar, button("Cancel", () => this.cancel()));
-  #error = h("p.error", { role: "alert", hidden: true });
+  #message = h("p", { role: "alert" });
+  #error = h("div.error", { hidden: true }, this.#message, button("Close", () => (this.#error.hidden = true)));
   element = h("div.status", this.#busy, this.#error);
 
   cancel() {
     this.#controller?.abort();
   }
 
+  /** Shows a message, and leads to the setting that it names. */
   fail(message) {
-    Object.assign(this.#error, { textContent: message, hidden: false });
+    [this.#message.textContent, this.#error.hidden] = [message, false];
+    const name = /--([a-z-]+)/.exec(message)?.[1].replace("-", "_");
+    const input = name && this.element.closest("[data-view]").querySelector(`[name="${name}"]`);
+    if (input) reveal(input);
   }
 
   /** Calls `work(task)` in place of any task that is running. True if it finished. */
