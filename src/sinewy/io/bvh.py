@@ -72,9 +72,7 @@ def read_bvh(path: Path, reading: Reading) -> Points:
         with warnings.catch_warnings(action="ignore"):
             values = np.loadtxt(rows, ndmin=2).reshape(len(rows), width)
     except ValueError as error:
-        raise SinewyError(
-            f"{path.name}: each frame needs {width} numbers; {str(error).split(';')[0]}"
-        ) from error
+        raise SinewyError(f"{path.name} has a frame that is not {width} numbers") from error
     if not rows:
         raise SinewyError(f"{path.name} has no frames")
     rate = 1 / step if 1e-6 < step < 100 else reading.rate

@@ -74,8 +74,8 @@ def time_rows(sheet: Sheet, rate: float | None) -> Timing:
     ]
     if counted:
         frames = _unwrap(counted[0], False, [])
-    rows, time = in_order((frames - np.nanmin(frames)) / rate, notes)
-    return Timing(time, rows, columns, notes, None)
+    rows, time = in_order(frames / rate, notes)
+    return Timing(time - time[0], rows, columns, notes, None)
 
 
 def _timers(sheet: Sheet) -> dict[int, str]:
@@ -83,7 +83,7 @@ def _timers(sheet: Sheet) -> dict[int, str]:
     timers = {}
     for index in sheet.numeric:
         name, unit = _plain(sheet.names[index]), sheet.units[index]
-        match = _TIME.fullmatch(name + unit * (name == "x")) or _UNIT_ALONE.fullmatch(name)
+        match = _TIME.fullmatch(name + unit.lower() * (name == "x")) or _UNIT_ALONE.fullmatch(name)
         # A muscle may be called TS, too.
         if unit == "clock" or (match and (name.startswith("time") or _runs_one_way(sheet.columns[index]))):
             timers[index] = unit or (match and match[1]) or ""

@@ -40,7 +40,10 @@ def understand(sheet: Sheet) -> Export:
     preamble = "\n".join(" ".join(row) for row in sheet.above)
     if "Trigno" in preamble and sheet.row_above(r"-?[\d.,]+ ?Hz$") is not None:
         return _delsys_discover(sheet, preamble)
-    if sum(bool(re.fullmatch(r"(?i)x ?\d*", name)) and unit == "s" for name, unit in _labels(sheet)) > 1:
+    if (
+        sum(bool(re.fullmatch(r"(?i)x ?\d*", name)) and unit.lower() == "s" for name, unit in _labels(sheet))
+        > 1
+    ):
         return _delsys_emgworks(sheet)
     if "OpenSignals" in preamble:
         return _opensignals(sheet)
@@ -113,7 +116,9 @@ def _delsys_discover(sheet: Sheet, preamble: str) -> Export:
 
 def _delsys_emgworks(sheet: Sheet) -> Export:
     """Each channel follows its own X[s] column."""
-    clocks = [index for index in sheet.numeric if sheet.units[index] == "s" and index + 1 in sheet.numeric]
+    clocks = [
+        index for index in sheet.numeric if sheet.units[index].lower() == "s" and index + 1 in sheet.numeric
+    ]
     channels = [
         (*_labels(sheet)[index + 1], sheet.columns[index], sheet.columns[index + 1]) for index in clocks
     ]
@@ -131,7 +136,7 @@ def _on_one_clock(sheet: Sheet, channels: list[tuple[str, str, Array, Array]]) -
             spans.append((name, unit, time[rising], values[rising]))
     if not spans:
         raise SinewyError(f"{sheet.file} has no channel with a rate and samples")
-    emg = [span for span in spans if "EMG" in span[0].rpartition(":")[2]]
+    emg = [span for span in spans if "EMG" in span[0].rpartition(":")[2].upper()]
     clock = min((time for _, _, time, _ in emg or spans), key=lambda time: np.median(np.diff(time)))
     columns = [np.interp(clock, time, values, np.nan, np.nan) for _, _, time, values in spans]
     moved = sum(not np.array_equal(time[:2], clock[:2]) for _, _, time, _ in spans)

@@ -75,7 +75,7 @@ def joint_centres(markers: Mapping[str, Array]) -> dict[str, Array]:
     front = pelvis[:, :2].mean(axis=1)
     back = pelvis[:, 2:4].mean(axis=1) if len(behind) == 2 else pelvis[:, -1] if sacrum else missing
     across = _best(pelvis[:, 0] - pelvis[:, 1], 0.7 * (left["trochanter"] - right["trochanter"]))
-    width = finite_median(length(across))
+    width, depth = finite_median(length(across)), finite_median(length(front - back))
     leftward, upward, forward = frame(across, np.cross(front - back, across)).swapaxes(0, 1)
     shoulders = left["acromion"] - right["acromion"]
     trunk = unit((left["acromion"] + right["acromion"]) / 2 - _best((front + back) / 2, front))
@@ -83,13 +83,17 @@ def joint_centres(markers: Mapping[str, Array]) -> dict[str, Array]:
     centres = {}
     for side, at, sign in (("l", left, 1), ("r", right, -1)):
         inward = -sign * unit(across)
-        # Bell, Pedersen and Brand's shares of the distance between the front of the hip bones.
-        predicted = front + width * (0.36 * sign * leftward - 0.30 * upward - 0.19 * forward)
+        # Harrington's regression, with its constants as shares of an adult's pelvic width.
+        predicted = (
+            front
+            + width * (0.36 * sign * leftward - 0.345 * upward)
+            - (0.24 * depth + 0.04 * width) * forward
+        )
         hip = _best(at["hip"], predicted, at["trochanter"] + 0.35 * width * inward, at["trochanter"])
         toe = _best(at["toe"], (at["toe_in"] + at["toe_out"]) / 2, at["toe_tip"], at["toe_out"])
         shank = group(side, "shank")
         under_shank = at["heel"] + 0.3 * (toe - at["heel"])
-        under_shank += 0.13 * width * unit((np.mean(shank, axis=0) if shank else hip) - under_shank)
+        under_shank += 0.24 * width * unit((np.mean(shank, axis=0) if shank else hip) - under_shank)
         ankle = _best(*_between(at, "ankle", 0.16 * width, inward, hip), under_shank)
         knee = _best(*_between(at, "knee", 0.24 * width, inward, hip))
         if np.isnan(knee).mean() > 0.5:
