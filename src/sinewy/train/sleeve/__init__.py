@@ -1,0 +1,1 @@
+"""The sleeve paper's method and competitors, and the measurement of all methods."""
