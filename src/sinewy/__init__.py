@@ -32,6 +32,7 @@ _PUBLIC = {
     "workflows.music": ["compose_music"],
     "workflows.pose": ["track_pose"],
     "workflows.sleeve": ["adapt_sleeve", "export_sleeve", "fit_sleeve", "run_sleeve"],
+    "workflows.sleeve_live": ["follow_sleeve"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_HOMES)
