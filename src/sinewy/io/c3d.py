@@ -1,9 +1,9 @@
 """C3D markers and analog channels."""
 
-import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,6 @@ from sinewy.io.clock import NoClockError
 from sinewy.io.logs import distinct
 from sinewy.io.points import NoPointsError, Points, check_size, evenly_timed
 
-_DAMAGED = (AssertionError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error)
 # Vicon stores what its models work out as if they were markers.
 _NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
 
@@ -28,13 +27,32 @@ _NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
 def _opened(path: Path) -> Iterator[Any]:
     import c3d
 
+    class Reader(c3d.Reader):  # type: ignore[misc]
+        """Also takes what ezc3d writes for one channel, and rates such as 59.94 that divide inexactly."""
+
+        @cached_property
+        def analog_per_frame(self) -> int:
+            return round(float(self.analog_rate / self.point_rate)) if self.analog_used else 0
+
+        def _check_metadata(self) -> None:
+            for key in ("ANALOG:OFFSET", "ANALOG:SCALE"):
+                if (parameter := self.get(key)) and not parameter.dimensions:
+                    parameter.dimensions.append(1)
+            if (self.header.point_count, self.header.analog_count) != (
+                self.point_used,
+                self.analog_used * self.analog_per_frame,
+            ):
+                raise ValueError
+
     limits.check_file(path)
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            reader = c3d.Reader(file)
+            reader = Reader(file)
             limits.within(limits.FRAMES, reader.frame_count, "frames", path.name)
             yield reader
-        except (*_DAMAGED, OSError) as error:
+        except SinewyError:
+            raise
+        except Exception as error:  # The library fails in many ways on a damaged file.
             raise SinewyError(f"{path.name} is damaged, or is not a C3D file") from error
 
 

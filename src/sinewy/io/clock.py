@@ -22,7 +22,7 @@ _SECONDS = {
 }
 _ANY_UNIT = "|".join(_SECONDS)
 _TIME = re.compile(
-    rf"(?:t|times?|timestamps?|elapsed(?:time)?|zeit|temps|tiempo|tempo|tijd|x(?=s))(?:in)?({_ANY_UNIT})?"
+    rf"(?:t|time|timestamp|elapsed(?:time)?|zeit|temps|tiempo|tempo|tijd|x(?=s))(?:in)?({_ANY_UNIT})?"
 )
 _UNIT_ALONE = re.compile(r"(seconds|ms|millis|milliseconds|micros|microseconds)")
 _FRAME = re.compile(r"(?:frames?|samples?)(?:index|idx|number|num|nr|no|id)?|nseq")
@@ -82,7 +82,7 @@ def _timers(sheet: Sheet) -> dict[int, str]:
     """The columns of time with their units, best first."""
     timers = {}
     for index in sheet.numeric:
-        name, unit = _plain(sheet.names[index]), sheet.units[index]
+        name, unit = _plain(re.sub(r"(?i)^(time|timestamp)s$", r"\1", sheet.names[index])), sheet.units[index]
         match = _TIME.fullmatch(name + unit.lower() * (name == "x")) or _UNIT_ALONE.fullmatch(name)
         # A muscle may be called TS, too.
         if unit == "clock" or (match and (name.startswith("time") or _runs_one_way(sheet.columns[index]))):
@@ -171,14 +171,14 @@ def in_order(seconds: Array, notes: list[str]) -> tuple[Array | slice, Array]:
     steps = np.diff(time)
     if not (steps > 0).any():
         raise SinewyError("the timestamps never advance; give the frames a second with --rate")
+    if np.sum(steps < 0) > max(len(steps) / 5, 2):
+        raise SinewyError("the timestamps jump to and fro; sort the rows, or give --rate to ignore them")
     near = 8 * np.median(steps[steps > 0])
 
     wild = np.r_[False, (np.abs(steps[:-1]) > near) & (np.abs(time[2:] - time[:-2]) <= near), False]
     known, time = known[~wild], time[~wild]
     steps = np.diff(time)
     if (restarts := steps < -near).any():
-        if 10 * restarts.sum() > len(time):
-            raise SinewyError("the timestamps jump to and fro; sort the rows, or give --rate to ignore them")
         time = time + np.r_[0, np.cumsum(np.where(restarts, RESTART_GAP - steps, 0))]
         notes.append(
             f"The clock starts again {restarts.sum()} times; each part follows after {RESTART_GAP:g} s."

@@ -126,7 +126,10 @@ def _row_kind(row: Row, numeric: set[int], first: bool) -> str:
         return "h"  # pandas numbers the columns that have no names.
     if values and values == len(given):
         return "d"
-    if 2 * (len(given) - values) > len(numeric) and not row[0].endswith(":"):
+    words = len(given) - values
+    if (2 * words > len(numeric) or (2 * words == len(numeric) > 2 and not values)) and not row[0].endswith(
+        ":"
+    ):
         return "h"
     return "m" if 2 * values >= len(numeric) > 0 and cells.is_value(row[0]) else "-"
 
