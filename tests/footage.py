@@ -42,9 +42,9 @@ def stage(size, *people):
 
 def film(path, frames, times=None, *, codec="libx264", pixels="yuv420p", rotation=0, flip=False, **container):
     """Encode frames at the given seconds, or at the dancer's own rate."""
-    tick = Fraction(1, 60000)
+    tick = Fraction(1, RATE if path.suffix == ".avi" else 60000)
     with av.open(path, "w", container_options=container) as output:
-        options = {"preset": "ultrafast", "crf": "18"} | (
+        options = {"preset": "ultrafast", "crf": "18", "bf": "2"} | (
             {"x265-params": "log-level=none"} if "265" in codec else {}
         )
         stream = output.add_stream(codec, RATE, options)

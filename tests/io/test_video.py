@@ -58,3 +58,9 @@ def test_a_name_that_looks_like_a_protocol_is_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     path = film(tmp_path / "v.mp4", [MARKED]).rename("concat:v.mp4")
     assert len(read(path)) == 1
+
+
+@pytest.mark.parametrize("extension", [".avi", ".mkv", ".mov", ".ts"])
+def test_reordered_frames_keep_their_times(tmp_path, extension):
+    times = [time for time, _ in read(film(tmp_path / f"v{extension}", [MARKED] * 20))]
+    assert times == pytest.approx(np.arange(20) / 25)

@@ -83,11 +83,19 @@ def test_swapped_legs_are_put_back_and_crossing_legs_are_not():
     legs = BODY.index(*(f"{joint}_{side}" for joint in ("knee", "ankle", "heel", "toe") for side in "lr"))
     faulty = samples.copy()
     faulty[35:39, legs] = samples[35:39][:, BODY.mirror_order][:, legs]
-    assert np.array_equal(unswap(time, samples)[1], samples)
-    assert np.array_equal(unswap(time, faulty)[1], samples)
+    assert np.array_equal(unswap(time, samples), samples)
+    assert np.array_equal(unswap(time, faulty), samples)
 
 
 def test_a_back_taken_for_a_front_does_not_flicker(data):
     pixels = sinewy.track_pose(data / "video/pose2sim_single_cam02.mp4").pixels
-    left, right = BODY.index("shoulder_l", "shoulder_r")
-    assert (pixels[:, left, 0] - pixels[:, right, 0] > 80).all()
+    for joint in ("shoulder", "wrist"):
+        left, right = BODY.index(f"{joint}_l", f"{joint}_r")
+        assert (pixels[:, left, 0] - pixels[:, right, 0] > 80).all()
+
+
+def test_a_hidden_face_does_not_turn_the_dancer_round(tmp_path):
+    hips = sinewy.track_pose(film(tmp_path / "arms up.mp4", dancer()[175:232])).pixels[
+        :, BODY.index("hip_l", "hip_r"), 0
+    ]
+    assert (hips[:, 0] > hips[:, 1]).all()

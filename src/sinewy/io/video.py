@@ -97,11 +97,13 @@ class Video:
     def _timed(self, most_per_second: float) -> Iterator[tuple[float, av.VideoFrame]]:
         origin, due, passed_over = None, 0.0, None
         for frame in self._frames:
-            if frame.pts is None:
+            # AVI stores no presentation times, and those guessed for reordered frames are out of order.
+            stamp = frame.dts if self._container.format.name == "avi" else frame.pts
+            if stamp is None:
                 time = self.times[-1] + 1 / self.rate if self.times else 0.0
             else:
-                origin = frame.pts if origin is None else origin
-                time = float((frame.pts - origin) * (self._stream.time_base or 0))
+                origin = stamp if origin is None else origin
+                time = float((stamp - origin) * (self._stream.time_base or 0))
             if self.times and time <= self.times[-1]:
                 continue
             if time > LONGEST_VIDEO:

@@ -34,8 +34,9 @@ def reconstruct(time: Array, poses: Array, size: tuple[int, int], height: float 
     if not len(poses):
         raise SinewyError("nobody is in view")
     samples = np.full((len(time), len(BODY.joints), 6), np.nan)
-    placed_at, placed = unswap(poses["time"], gather(poses["landmarks"], _SOURCES))
-    samples[np.searchsorted(time, placed_at)] = placed
+    samples[np.searchsorted(time, poses["time"])] = unswap(
+        poses["time"], gather(poses["landmarks"], _SOURCES)
+    )
     samples = smooth(time, fill_gaps(time, samples), 8.0)
     pixels, hints, visibility = samples[..., :2], samples[..., 2:5] * [1, -1, -1], samples[..., 5].clip(0, 1)
 

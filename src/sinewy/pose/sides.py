@@ -5,11 +5,12 @@ import numpy as np
 
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
-from sinewy.kinematics.filters import LONGEST_FILLED_GAP
+from sinewy.kinematics.filters import LONGEST_FILLED_GAP, fill_gaps
 from sinewy.kinematics.geometry import length, stature
 
 _SWITCH_COST = 0.05  # body heights of jump that a change of labels must explain
 _SWAPPED_COST = 0.3  # for each second spent against the tracker's own labels
+_LONGEST_DOUBT = 0.8  # seconds
 _MIRROR = np.array(BODY.mirror_order)
 
 
@@ -17,49 +18,49 @@ def _joints(*names: str) -> Array:
     return np.array(BODY.index(*(f"{name}_{side}" for name in names for side in "lr")))
 
 
-def _undecided(time: Array, points: Array) -> Array:
-    """Frames unlike both neighbours under either labelling: the tracker has averaged its two readings."""
-
-    def apart(one: Array, other: Array) -> Array:
-        return np.asarray(
-            np.minimum(length(one - other).mean(axis=1), length(one - other[:, _MIRROR]).mean(axis=1))
-        )
-
-    steps, odd = apart(points[1:], points[:-1]), np.zeros(len(time), bool)
-    odd[1:-1] = np.minimum(steps[1:], steps[:-1]) > 0.03 + 1.5 * apart(points[2:], points[:-2])
-    odd[1:-1] &= time[2:] - time[:-2] < 0.15
-    return odd
+_LEGS, _FOREARMS = _joints("knee", "ankle", "heel", "toe"), _joints("elbow", "wrist")
+_PAIRED = np.r_[_joints("shoulder", "hip"), _LEGS, _FOREARMS]
 
 
-def unswap(time: Array, samples: Array) -> tuple[Array, Array]:
-    """Times and (frames, joints, 6) samples of pixels, 3D and visibility, labelled to move most smoothly."""
-    height = stature(samples[..., :2])
-    decided = ~_undecided(time, samples[..., :2] / height)
-    time, samples = time[decided], samples[decided]
-    whole = _joints("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")
-    for joints in (whole, _joints("knee", "ankle", "heel", "toe"), _joints("elbow", "wrist")):
-        both = np.stack([samples[:, joints, :2], samples[:, _MIRROR[joints], :2]], axis=1) / height
-        frames = np.flatnonzero(_smoothest(np.diff(time), _jumps(time, both)))[:, None]
-        samples[frames, joints] = samples[frames, _MIRROR[joints]]
-        if joints is whole:
-            # It took the back for the front, and so near for far.
-            samples[frames, :, 4] *= -1
-    return time, samples
+def unswap(time: Array, samples: Array) -> Array:
+    """(frames, joints, 6) samples of pixels, 3D and visibility, with the labels that move most smoothly."""
+    samples, height = samples.copy(), stature(samples[..., :2])
+
+    def relabel(frames: Array, joints: Array) -> Array:
+        both = np.stack([samples[frames[:, None], side, :2] for side in (joints, _MIRROR[joints])], axis=1)
+        swapped: Array = frames[_smoothest(np.diff(time[frames]), _jumps(time[frames], both / height)), None]
+        samples[swapped, joints] = samples[swapped, _MIRROR[joints]]
+        return swapped
+
+    # Unsure whether it sees a front or a back, the tracker averages the two, and its 3D hips narrow.
+    left, right = _joints("hip")
+    width = length(samples[:, left, 2:5] - samples[:, right, 2:5])
+    sure = width >= 0.78 * np.median(width)
+    turned = relabel(np.flatnonzero(sure), _PAIRED)
+    samples[turned, :, 4] *= -1  # It took the back for the front, and so near for far.
+    _spread_sides(time, samples, sure)
+    for joints in (_LEGS, _FOREARMS):
+        relabel(np.arange(len(time)), joints)
+    return samples
+
+
+def _spread_sides(time: Array, samples: Array, sure: Array) -> None:
+    """In unsure frames keep each pair's middle, and take its spread from the sure frames around."""
+    own, opposite = samples[:, _PAIRED], samples[:, _MIRROR[_PAIRED]]
+    spread = (own - opposite) / 2
+    bridged = fill_gaps(time, np.where(sure[:, None, None], spread, np.nan), longest_gap=_LONGEST_DOUBT)
+    samples[:, _PAIRED] += np.nan_to_num(bridged - spread)
+    samples[~sure, :, 5] *= 0.6
 
 
 def _jumps(time: Array, both: Array) -> Array:
     """(frames, 2, 2, 2): how far joints land from their course, for each labelling of three frames."""
-    steps = np.diff(time, prepend=-np.inf)
-    previous = np.roll(both, 1, axis=0)
-    velocity = (previous[:, None] - np.roll(both, 2, axis=0)[:, :, None]) / np.roll(steps, 1)[
-        :, None, None, None, None
-    ]
-    expected = (
-        previous[:, None]
-        + 0.7 * velocity * np.minimum(steps, np.roll(steps, 1)).clip(0, 1)[:, None, None, None, None]
-    )
+    step = np.diff(time, prepend=time[0] - 1)[:, None, None, None]
+    carried = 0.7 * np.minimum(step / np.roll(step, 1), 1)[..., None]
+    previous, earlier = np.roll(both, 1, axis=0)[:, None], np.roll(both, 2, axis=0)[:, :, None]
+    expected = previous + carried * (previous - earlier)
     jumps = length(both[:, None, None] - expected[:, :, :, None]).mean(axis=-1)
-    return np.where((steps <= LONGEST_FILLED_GAP)[:, None, None, None], jumps, 0)
+    return np.where(step <= LONGEST_FILLED_GAP, jumps, 0)
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
