@@ -9,6 +9,7 @@ import numpy as np
 from sinewy.app.recordings import AS_RECORDED, PageReading, skeletons
 from sinewy.app.wire import curve, facts, thinned
 from sinewy.app.workspace import Workspace
+from sinewy.core import progress
 from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
 from sinewy.core.summary import Table
@@ -123,7 +124,9 @@ def edit(space: Workspace, *, study: str, scale: dict[str, float], around: float
         near = whole.frames(slice(first, first + _QUICK_FRAMES))
         motion = near if near.seen.all(axis=1).mean() > 0.5 and near.duration > 1 else whole
     edited = edit_motion(motion, scale=scale, **held.person.options(space))
-    held.bodies["recommended"] = _body(edited, edited.reached, held.top)
+    body = _body(edited, edited.reached, held.top)
+    progress.report("Editing", 1)  # an edit that a later one has cancelled stops here
+    held.bodies["recommended"] = body
     rows = [row | {"muscle": label(row["muscle"])} for row in edited.summary["mean_activation"]]
     return {
         "whole": motion is whole,

@@ -15,7 +15,7 @@ from sinewy.core.types import Summary
 
 Held = TypeVar("Held")
 MOST_BYTES = 16 * 10**9
-_MOST_HELD = 12
+_MOST_HELD = 24
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
 
 

@@ -6,7 +6,7 @@ import { capital, colour, h } from "./dom.js";
 import { highest } from "./lanes.js";
 import { sideColour } from "./stage.js";
 
-export const SIDES = [["Left", "left", "broad"], ["Right", "right"], ["Trunk", "middle"]];
+export const SIDES = [["Left", "left", "tinted"], ["Right", "right"], ["Trunk", "middle"]];
 
 export const smallPrint = () => h("p.small", `${about.physics_note}. ${about.disclaimer}`);
 
@@ -31,10 +31,10 @@ export function groupLabel(group) {
   return [[h("strong", capital(group.label)), h("span.figures", figures)], update];
 }
 
-/** The left is broader, so that it shows where the two agree, and without colour. */
+/** The left is tinted beneath, so that it shows where the two agree, and without colour. */
 export function drawGroup(plot, group, curves, style = {}) {
   for (const name of group.muscles) {
-    plot.line(curves.time, curves.values[name], { stroke: sideColour(name), width: name.endsWith("_l") ? 2.8 : 1.3, ...style });
+    plot.line(curves.time, curves.values[name], { stroke: sideColour(name), tinted: name.endsWith("_l") && !style.faint, ...style });
   }
 }
 

@@ -50,7 +50,7 @@ export function compareView(view) {
     });
   const take = (place) => (dropped) => choose(place, dropped.slice(0, 2).map((file) => (task) => upload(file, task)));
   const zones = ["Drop recording A here", "Drop recording B here"].map((title, place) =>
-    dropZone(title, RECORDINGS, take(place), { extras: recentButton((file) => choose(place, [() => file])) }),
+    dropZone(title, RECORDINGS, take(place), { multiple: true, extras: recentButton((file) => choose(place, [() => file])) }),
   );
   const content = h(
     "div.stack",

@@ -126,7 +126,7 @@ export function downloads(status, entries, title = "Download") {
     menu.open = false;
     summary.focus();
   };
-  menu.onkeydown = (event) => event.key === "Escape" && close();
+  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   return menu;
 }
 

@@ -32,17 +32,24 @@ export class Plot {
   y = (value) => this.height - 3 - ((value - this.low) / (this.high - this.low)) * (this.height - 6);
 
   /** A curve, broken where its values are NaN. */
-  line(times, values, { stroke, width = 1.6, dashed = false, faint = false }) {
+  line(times, values, { stroke, width = 1.6, dashed = false, faint = false, tinted = false }) {
     const { pen } = this;
     Object.assign(pen, { strokeStyle: stroke, lineWidth: width, lineJoin: "round", globalAlpha: faint ? 0.35 : 1 });
     pen.setLineDash(dashed ? [4, 3] : []);
-    pen.beginPath();
+    const [curve, area] = [new Path2D(), new Path2D()];
     const last = Math.min(indexAt(times, this.to), times.length - 1);
     for (let at = Math.max(indexAt(times, this.from) - 1, 0), joined = false; at <= last; at++) {
-      pen[joined ? "lineTo" : "moveTo"](this.x(times[at]), this.y(values[at]));
-      joined = !Number.isNaN(values[at]);
+      const [x, y] = [this.x(times[at]), this.y(values[at])];
+      if (!Number.isNaN(y)) {
+        curve[joined ? "lineTo" : "moveTo"](x, y);
+        if (!joined) area.moveTo(x, this.y(this.low));
+        area.lineTo(x, y);
+        if (at === last || Number.isNaN(values[at + 1])) area.lineTo(x, this.y(this.low));
+      }
+      joined = !Number.isNaN(y);
     }
-    pen.stroke();
+    pen.stroke(curve);
+    if (tinted) Object.assign(pen, { fillStyle: stroke, globalAlpha: 0.15 }).fill(area);
     pen.globalAlpha = 1;
   }
 
@@ -68,17 +75,17 @@ export class Lanes {
   #whole;
   #span = [];
 
-  /** A long recording is shown a page at a time, unless `whole`. */
-  constructor(clock, { whole = false } = {}) {
+  /** A long recording is shown a page at a time, until the button `zoom` is pressed. */
+  constructor(clock) {
     const long = clock.end - clock.start > 1.5 * PAGE_SECONDS;
-    [this.clock, this.#whole] = [clock, whole || !long];
+    [this.clock, this.#whole] = [clock, !long];
     this.element = h("div.lanes", this.#rows, h("div.lane.axis", h("span"), this.#axis), this.#track);
     this.zoom = long && button("", () => this.#toggle(), "plain");
     this.#track.onpointerdown = (event) => {
       this.#track.setPointerCapture(event.pointerId);
       this.#point(event);
     };
-    this.#track.onpointermove = (event) => this.#track.hasPointerCapture(event.pointerId) && this.#point(event);
+    this.#track.addEventListener("pointermove", (event) => this.#track.hasPointerCapture(event.pointerId) && this.#point(event));
     new ResizeObserver(() => this.paint()).observe(this.element);
     clock.listen(() => this.#follow());
   }

@@ -1,7 +1,7 @@
 // The person and the muscle body, at a clock's time. `own` turns that time into the recording's own.
 
 import { job } from "./api.js";
-import { clamp, nearest } from "./clock.js";
+import { clamp, indexAt } from "./clock.js";
 import { colour, h } from "./dom.js";
 
 const sideOf = (name) => ({ _l: "left", _r: "right" })[name.slice(-2)] ?? "middle";
@@ -72,8 +72,9 @@ export class Person {
     pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
     const paired = this.pair && time >= this.pair.time[0] - 0.05 && time <= this.pair.time.at(-1) + 0.05;
     const { time: times, points, joints, bones } = paired ? this.pair : this.skeletons;
-    const first = (nearest(times, time) * points.length) / times.length;
-    const weight = this.skeletons.filmed ? 5 : 11;
+    const frame = Math.max(indexAt(times, time + 1e-3) - 1, 0);
+    const first = (frame * points.length) / times.length;
+    const weight = this.skeletons.filmed ? 7 : 11;
     const stroke = (body, width, colourOf) => {
       const at = (joint, axis) => points[first + 2 * (body * joints + joint) + axis] * (axis ? this.#canvas.height : this.#canvas.width);
       bones.forEach(([from, to, name]) => {
@@ -96,13 +97,18 @@ export class Person {
 export class Body {
   #image = h("img", { alt: "A figure from the front and the back, with its muscles coloured by activation" });
   #loading = false;
+  #askedAt = 0;
+  #wait = 0;
   #version = 0;
 
   constructor(clock, address, caption, { own = (time) => time, hidden = false } = {}) {
     Object.assign(this, { clock, address, own });
-    this.element = h("figure.body", { hidden }, this.#image, h("figcaption", caption));
-    this.#image.onload = this.#image.onerror = () => {
-      this.#loading = false;
+    const aside = h("span.aside.middle");
+    this.element = h("figure.body", { hidden }, this.#image, h("figcaption", caption), aside);
+    this.#image.onload = this.#image.onerror = ({ type }) => {
+      this.#image.hidden = type === "error";
+      aside.textContent = type === "error" ? "Open the recording again to see the body" : "";
+      [this.#loading, this.#wait] = [false, Math.min(performance.now() - this.#askedAt, 400) / 1000];
       this.#follow();
     };
     clock.listen(() => this.#follow());
@@ -115,10 +121,12 @@ export class Body {
   }
 
   #follow() {
-    const time = (Math.round(30 * this.own(this.clock.time)) / 30).toFixed(3);
+    // While playing, it asks for the time at which the picture will come.
+    const due = this.clock.time + (this.clock.playing ? this.#wait * this.clock.speed : 0);
+    const time = (Math.round(30 * this.own(due)) / 30).toFixed(3);
     const url = `${this.address}?time=${time}&version=${this.#version}`;
     if (this.#loading || this.element.hidden || url === this.#image.getAttribute("src")) return;
-    this.#loading = true;
+    [this.#loading, this.#askedAt] = [true, performance.now()];
     this.#image.src = url;
   }
 }
