@@ -23,7 +23,7 @@ def _text(x: float, y: float, text: str, anchor: str = "start") -> str:
 
 def _line(points: Array, name: str, width: float) -> str:
     """A line through (points, 2) that breaks at NaN, in the colour of the side that `name` ends in."""
-    known = np.isfinite(points).all(axis=1)
+    known = np.isfinite(points.sum(axis=1))
     starts = known & ~np.r_[False, known[:-1]]
     steps = (
         f"M{x:.1f} {y:.1f}h0" if start else f"L{x:.1f} {y:.1f}"
@@ -55,7 +55,7 @@ def draw_channels(time: Array, values: Array, names: tuple[str, ...], units: tup
 
 def draw_poses(time: Array, positions: Array, skeleton: Skeleton) -> str:
     """Some of the (frames, joints, 2 or 3) poses in a row, from the side where they are widest. Y is up."""
-    seen = np.flatnonzero(np.isfinite(positions).all(axis=2).any(axis=1))
+    seen = np.flatnonzero(np.isfinite(positions.sum(axis=2)).any(axis=1))
     if not len(seen):
         return _svg(30, [_text(8, 20, "Nobody is seen.")])
     frames = np.unique(seen[np.linspace(0, len(seen) - 1, _POSES).astype(int)])

@@ -44,6 +44,14 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_value(text) else text
 
 
+def filled_rightward(row: list[str], width: int) -> list[str]:
+    """A header row in which a label stands for the empty cells after it, too."""
+    cells = [*row, *[""] * (width - len(row))]
+    for index in range(1, len(cells)):
+        cells[index] = cells[index] or cells[index - 1]
+    return cells
+
+
 def _sure_mark(cells: list[str]) -> str | None:
     """The decimal mark in the first number where it cannot be separating thousands."""
     marked = (cell for cell in cells if ("." in cell or "," in cell) and ":" not in cell and is_value(cell))
@@ -86,7 +94,7 @@ def clock_seconds(texts: Array) -> Array:
         moments = pd.to_datetime(stamps, format="ISO8601", utc=True, errors="coerce")
         if moments.notna().any() and moments.min().year > 1970:
             first = pd.Timestamp(stamps[moments.argmin()]).to_pydatetime(warn=False).timestamp()
-            return np.array((moments - moments.min()).total_seconds() + first, dtype=float)[codes]
+            return np.asarray(np.array((moments - moments.min()).total_seconds(), float).take(codes) + first)
     parts = distinct.str.extract(f"^{_DATED}$")
     hours, minutes, seconds = (
         np.array(pd.to_numeric(parts[i].str.replace("[,:]", ".", regex=True), errors="coerce"), float)
@@ -94,4 +102,4 @@ def clock_seconds(texts: Array) -> Array:
     )
     half_day = parts[3].fillna("").str.lower().to_numpy(object)
     hours = np.where(half_day == "", np.nan_to_num(hours), hours % 12 + 12 * (half_day == "pm"))
-    return np.array(3600 * hours + 60 * minutes + seconds, dtype=float)[codes]
+    return np.asarray((3600 * hours + 60 * minutes + seconds)[codes])

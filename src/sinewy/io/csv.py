@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import METRES, Reading
 from sinewy.core.signal import Signal
 from sinewy.core.types import Array
-from sinewy.io.cells import as_text_cell
+from sinewy.io.cells import as_text_cell, filled_rightward
 from sinewy.io.clock import time_rows
 from sinewy.io.points import NoPointsError, Points
 from sinewy.io.sheet import Sheet, write_numbers
@@ -48,7 +47,7 @@ def _stacked_labels(sheet: Sheet) -> list[str]:
     axes = [i for i, row in enumerate(sheet.above) if i and {"x", "y"} <= {*map(str.lower, row)}]
     if not axes:
         return []
-    points = list(accumulate(sheet.above[axes[-1] - 1] + [""] * 3, lambda last, cell: cell or last))
+    points = filled_rightward(sheet.above[axes[-1] - 1], len(sheet.names))
     if (individuals := sheet.row_above("individuals")) is not None:
         points = [f"{who}:{point}" for who, point in zip(sheet.above[individuals], points, strict=False)]
     return [f"{point}_{axis}" for point, axis in zip(points, sheet.above[axes[-1]], strict=False)]

@@ -5,13 +5,12 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import accumulate
 
 import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.types import Array
-from sinewy.io.cells import name_and_unit
+from sinewy.io.cells import filled_rightward, name_and_unit
 from sinewy.io.sheet import Sheet
 
 _RATE_WORDS = (
@@ -97,7 +96,7 @@ def _delsys_discover(sheet: Sheet, preamble: str) -> Export:
     labels, rates = sheet.above[at - 1], [number_in(cell) for cell in sheet.above[at]]
     sensors = sheet.above[(sheet.row_above("sensor mode") or at - 1) - 1]
     # Older versions name each sensor once, without gaps for its other channels.
-    owners = list(accumulate(sensors + [""] * len(labels), lambda last, cell: cell or last))
+    owners = filled_rightward(sensors, len(labels))
     if "" not in sensors and len(sensors) < len(labels):
         starts = np.cumsum([bool(re.match(r"\w+ 1\b", label)) for label in labels]).clip(1, len(sensors))
         owners = [sensors[start - 1] for start in starts]

@@ -24,6 +24,7 @@ from sinewy.io.points import Points, check_person, check_size
 from sinewy.io.unnamed import joint_names
 
 _NUMBERED = re.compile(r"(.*?)(\d{1,15})(\D*)")
+_DIGITS = re.compile(r"\d{1,15}")
 _Detections = list[tuple[int, list[float]]]
 
 
@@ -146,7 +147,7 @@ def _listed(
     reading: Reading,
 ) -> Points:
     def number(image: Any) -> int:
-        return int(re.findall(r"\d{1,15}", re.sub(r"\.\w+$", "", str(image)))[-1])
+        return image if isinstance(image, int) else int(_DIGITS.findall(image.rsplit(".", 1)[0])[-1])
 
     detections = [(number(images.get(e["image_id"], e["image_id"])), e.get("keypoints", [])) for e in entries]
     frames = [frame for frame, _ in detections] + [number(image) for image in images.values()]

@@ -23,6 +23,7 @@ class Layout:
     separator: str
     decimal: str
     quoted: bool
+    spaced: bool
     above: list[Row]
     header: list[Row]
     first_line: int
@@ -73,10 +74,11 @@ def find_layout(lines: list[str], name: str) -> Layout:
         )
     # Among bare numbers a quote is line noise, and would swallow the lines after it.
     quoted = len(numeric) < width - 1 or bool(text) or any('"' in line for line in typical)
+    spaced = any(f"{separator} " in line or line[0] == " " for line in typical)
     width = max(width, len(rows[-1]), len(rows[start - 1]) if header else 0)
     limits.within(limits.COLUMNS, width, "columns", name)
     return Layout(
-        separator, decimal, quoted, rows[:start], header, filled[start], width, numeric, text, units
+        separator, decimal, quoted, spaced, rows[:start], header, filled[start], width, numeric, text, units
     )
 
 
@@ -84,7 +86,7 @@ def _separator(lines: list[str]) -> str:
     """The one that puts the most digits into cells that are numbers."""
 
     def digits(separator: str) -> float:
-        values = (cell for line in sample for cell in split(line, separator)[:60] if cells.is_value(cell))
+        values = (cell for line in sample for cell in split(line, separator)[:24] if cells.is_value(cell))
         # Splitting at spaces finds numbers in any text, and skips empty cells, so it must be clearly better.
         return len(re.sub(r"\D", "", "".join(values))) * (0.7 if separator == " " else 1)
 

@@ -53,7 +53,7 @@ def table_log(export: Export, rate: float | None) -> Log:
     units = tuple(sheet.units[index] for index in channels)
     summary = {"source": {"format": export.format}, "notes": sheet.notes + timing.notes}
     started = {"started": at} if (at := timing.started or export.started) else {}
-    values = np.ascontiguousarray(sheet.numbers(channels)[timing.rows])
+    values = sheet.numbers(channels)[timing.rows]
     text = {sheet.names[i]: column[timing.rows] for i, column in enumerate(sheet.columns) if i not in numeric}
     return Log(Signal(timing.time, values, names, units if any(units) else (), summary | started), text)
 

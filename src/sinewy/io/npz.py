@@ -86,22 +86,25 @@ def array_points(arrays: dict[str, Array], kind: str, name: str, reading: Readin
         for k, a in arrays.items()
         if a.ndim == 3 and a.shape[2] in (2, 3, 4) and a.size and a.dtype.kind in "fiu"
     }
-    usual = [key for key in ("positions", "joints", "markers", "keypoints", "joints3d") if key in shaped]
+    usual: list[str] = [
+        key for key in ("positions", "joints", "markers", "keypoints", "joints3d") if key in shaped
+    ]
     if not usual and len(shaped) != 1:
         held = ", ".join(f"{key} {array.shape}" for key, array in list(arrays.items())[:6])
         raise (NoPointsError if any("names" in key for key in arrays) else SinewyError)(
             f"{name} needs one array of (frames, joints, 2 or 3) numbers, but holds {held}"
         )
     array = shaped[(usual or list(shaped))[0]]
-    check_size(*array.shape[:2], name)
+    check_size(len(array), array.shape[1], name)
     notes: list[str] = []
     rows, time = _time(arrays, len(array), reading, name, notes)
-    positions, confidence = array[rows].astype(float), None
-    last = np.nan_to_num(positions[..., -1])
+    positions, confidence = array[rows].astype(float, copy=False), None
+    sample = np.nan_to_num(positions[:: max(len(positions) // 200, 1)])
     # Trackers save x and y in pixels, then a score.
-    in_pixels = positions.shape[2] == 3 and np.nan_to_num(positions[..., :2]).std() > 20
-    if positions.shape[2] == 4 or (in_pixels and last.min() >= 0 and 0 < last.max() < 1.5):
-        positions, confidence = np.where(last[..., None] < 0.1, np.nan, positions[..., :-1]), last.clip(0, 1)
+    scored = sample[..., :2].std() > 20 and sample[..., -1].min() >= 0 and 0 < sample[..., -1].max() < 1.5
+    if positions.shape[2] == 4 or (positions.shape[2] == 3 and scored):
+        positions, confidence = positions[..., :-1], np.fmin(np.fmax(positions[..., -1], 0), 1)
+        positions[confidence < 0.1] = np.nan
     named = _named(arrays, "joint_names marker_names names labels", "U", array.shape[1])
     names = joint_names(positions, reading, name) if named is None or reading.skeleton else named.tolist()
     unit = _named(arrays, "unit units", "U", 1)

@@ -1,7 +1,8 @@
 """One person out of a tracker's detections, which come in no lasting order."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -14,11 +15,11 @@ _REMEMBERED = 50
 class _Track:
     """Place and speed are complex numbers, x + iy, in pixels."""
 
+    number: int
     frame: int
     place: complex
     size: float
     speed: complex = 0j
-    members: list[int] = field(default_factory=list)
 
     def cost(self, frame: int, place: complex, size: float) -> float:
         """Under 1 if this may be the same person. After a while away, only their size can tell."""
@@ -41,27 +42,40 @@ def link_people(frames: Array, points: Array) -> list[Array]:
     The most prominent, who is large and long in view, comes first.
     """
     counts = np.isfinite(points[..., 0]).sum(axis=1)
-    low, high = np.fmin.reduce(points, axis=1), np.fmax.reduce(points, axis=1)
+    by_joint = np.ascontiguousarray(points.swapaxes(0, 1))
+    low, high = np.fmin.reduce(by_joint), np.fmax.reduce(by_joint)
     extents = np.hypot(*(high - low).T)
     usable = np.flatnonzero((counts >= 3) & (extents > 0))
+    if not len(usable):
+        return []
     usable = usable[np.argsort(frames[usable], kind="stable")]
-    places, sizes = ((low + high) @ [0.5, 0.5j]).tolist(), extents.tolist()
+    frames, places, sizes = frames[usable], ((low + high) @ [0.5, 0.5j])[usable], extents[usable]
+    # While someone is alone and hardly moves there is nothing to decide, so only every eighth frame is asked.
+    alone = np.minimum(np.diff(frames, prepend=-1), np.diff(frames, append=np.inf)) > 0
+    change = np.abs(np.diff(places)) + np.abs(np.diff(sizes))
+    same = np.r_[False, alone[1:] & alone[:-1] & (np.diff(frames) == 1) & (change < 0.2 * sizes[1:])]
+    asked = np.flatnonzero(~same | ~np.r_[same[1:], False] | (frames % 8 == 0))
+    detections = list(zip(frames[asked].tolist(), places[asked].tolist(), sizes[asked].tolist(), strict=True))
+
     tracks: list[_Track] = []
     recent: list[_Track] = []
-    order, starts = usable.tolist(), np.flatnonzero(np.diff(frames[usable], prepend=-1)).tolist()
-    for start, stop in zip(starts, [*starts[1:], len(order)], strict=False):
-        present, frame = order[start:stop], int(frames[order[start]])
+    owners = np.zeros(len(usable), int)
+    for frame, group in groupby(zip(asked.tolist(), detections, strict=True), lambda item: item[1][0]):
+        present = dict(group)
         pairs = [
-            (track.cost(frame, places[i], sizes[i]), n, i) for n, track in enumerate(recent) for i in present
+            (track.cost(*seen), track.number, index) for track in recent for index, seen in present.items()
         ]
         for cost, number, index in sorted(pairs):
-            if cost < 1 and index in present and recent[number].frame < frame:
-                recent[number].follow(frame, places[index], sizes[index])
-                recent[number].members.append(index)
-                present.remove(index)
-        if present:
-            new = [_Track(frame, places[index], sizes[index], members=[index]) for index in present]
-            tracks += new
-            recent = sorted(recent + new, key=lambda track: (-track.frame, -track.size))[:_REMEMBERED]
-    members = [np.array(track.members) for track in tracks]
+            if cost < 1 and index in present and tracks[number].frame < frame:
+                tracks[number].follow(*present.pop(index))
+                owners[index] = number
+        for index, seen in present.items():
+            owners[index] = len(tracks)
+            tracks.append(_Track(len(tracks), *seen))
+            recent = sorted([*recent, tracks[-1]], key=lambda track: (-track.frame, -track.size))[
+                :_REMEMBERED
+            ]
+    owners = owners[asked[np.searchsorted(asked, np.arange(len(usable)), "right") - 1]]
+    order = np.argsort(owners, kind="stable")
+    members = np.split(usable[order], np.flatnonzero(np.diff(owners[order])) + 1)
     return sorted(members, key=lambda own: -np.sum(extents[own] * counts[own]))

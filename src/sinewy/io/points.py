@@ -84,7 +84,7 @@ def evenly_timed(motion: Motion, kind: str) -> Motion:
 
 
 def as_motion(points: Points, name: str, reading: Reading) -> Motion:
-    check_size(*points.positions.shape[:2], name)
+    check_size(len(points.time), len(points.names), name)
     limits.within(limits.MOTION_SECONDS, np.ptp(points.time) if len(points.time) else 0, "seconds", name)
     points = _one_person(_with_gaps(points, name), name, reading)
     names = tuple(points.names)
@@ -98,7 +98,7 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
     notes, stated = list(points.notes), (points.unit or "").lower() or None
     given, up = reading.unit and reading.unit.lower(), (reading.up or "").lower().lstrip("+") or points.up
     size, rising = stature(body), _long_axis(body)
-    flat = motion.dims == 2 or not np.nan_to_num(motion.positions[..., 2]).any()
+    flat = motion.dims == 2 or not np.nan_to_num(sample.positions[..., 2]).any()
     if not (given or stated) and rising == "-y" and _normalised(sample.positions, body):
         if not reading.picture:
             raise SinewyError(
@@ -120,10 +120,10 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
     ):
         given = "px"
     if (given or stated) == "px":
-        pixels = motion.positions[..., :2] * [1, -1 if (up or rising) == "y" else 1]
-        notes += ["Y points up in the file, and was turned to point down a picture."] * (
-            (up or rising) == "y"
-        )
+        pixels = motion.positions[..., :2]
+        if (up or rising) == "y":
+            pixels = pixels * [1, -1]
+            notes.append("Y points up in the file, and was turned to point down a picture.")
         source = {"format": points.format, "unit": "px"}
         return replace(motion, positions=pixels, unit="px").noting(source=source, notes=notes)
 
@@ -137,7 +137,7 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
         if motion.dims == 3 and _left_handed(body):
             turn[0] *= -1
             notes.append("The feet point backward, so the axes are left-handed; X was reversed.")
-        positions = motion.positions @ turn.T
+        positions = motion.positions[..., np.abs(turn).argmax(axis=1)] * turn.sum(axis=1)
     source = {"format": points.format, "unit": found, "up": up}
     return replace(motion, positions=positions).noting(source=source, notes=notes)
 
@@ -145,17 +145,16 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
 def _with_gaps(points: Points, name: str) -> Points:
     """A point that is all zeros was not seen, unless it is the origin that the others are measured from."""
     positions = np.asarray(points.positions, float)
-    x, y, z = positions[..., 0], positions[..., 1], positions[..., -1]
-    zero = (x == 0) & (y == 0) & (z == 0)
-    for index in np.flatnonzero(zero.all(axis=0)):
-        zero[:, index] = not re.search(r"(?i)pelvis|hips|mid_?hip|root|^ij$", points.names[index])
+    reach = dot(positions, positions)
+    zero = reach == 0
+    for index in np.flatnonzero(zero.all(axis=0)).tolist():
+        zero[:, index] = not re.search(r"(?i)pelvis|hips|mid_?hip|root", points.names[index])
     # Some systems write 9999999 for a hidden marker.
-    hidden = zero | ~(np.abs(x) + np.abs(y) + np.abs(z) < 9e6)
+    hidden = zero | ~(reach < 9e6**2)
     if hidden.all():
         raise SinewyError(f"{name} has no position in any frame")
-    return replace(
-        points, positions=np.where(hidden[..., None], np.nan, positions) if hidden.any() else positions
-    )
+    positions[hidden] = np.nan
+    return replace(points, positions=positions)
 
 
 def _one_person(points: Points, name: str, reading: Reading) -> Points:

@@ -128,7 +128,7 @@ def _parse(file: IO[str], layout: Layout, name: str) -> Any:
                 index_col=False,
                 dtype=dict.fromkeys([*layout.units, *layout.text], object) or None,
                 na_values=cells.MISSING,
-                skipinitialspace=True,
+                skipinitialspace=layout.spaced,
                 quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
             )
     except (ValueError, OverflowError) as error:

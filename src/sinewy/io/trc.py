@@ -55,7 +55,7 @@ def _rounded(time: Array) -> bool:
 def write_trc(path: Path, motion: Motion) -> None:
     frames, names = len(motion), [as_text_cell("_".join(name.split())) for name in motion.skeleton.joints]
     rate = f"{np.nan_to_num(motion.rate, nan=1.0):.9g}"
-    header = [
+    header: list[list[object]] = [
         ["PathFileType", "4", "(X/Y/Z)", "sinewy.trc"],
         [
             "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits",

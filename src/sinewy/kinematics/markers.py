@@ -1,6 +1,7 @@
 """Joint centres from a laboratory's skin markers. Nothing here depends on the unit or on which way is up."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -41,6 +42,7 @@ _LANDMARKS = {
     "upper_arm": r"ua\d",
     "forearm": r"fa\d",
 }
+_LANDMARK = re.compile("|".join(f"(?P<{landmark}>{ways})" for landmark, ways in _LANDMARKS.items()))
 _SACRUM = re.compile(r"v?sacr(?:al|um)?|s2")
 
 
@@ -49,20 +51,17 @@ def joint_centres(markers: Mapping[str, Array]) -> dict[str, Array]:
 
     Empty if these are not the markers of a known set.
     """
-    names = {
-        side[0]: {
-            landmark: [
-                name for name in markers if re.fullmatch(f"(?:{side})(?:{ways})|(?:{ways})(?:{side})", name)
-            ]
-            for landmark, ways in _LANDMARKS.items()
-        }
-        for side in ("l|left", "r|right")
-    }
+    names: dict[str, dict[str | None, list[str]]] = {"l": defaultdict(list), "r": defaultdict(list)}
+    for name in markers:
+        for side in ("l", "left", "r", "right"):
+            for rest in {name.removeprefix(side), name.removesuffix(side)} - {name}:
+                if match := _LANDMARK.fullmatch(rest):
+                    names[side[0]][match.lastgroup].append(name)
     skin_only = ("asis", "trochanter", "knee_in", "ankle_in", "elbow_in", "wrist_in")
     if not any(found[landmark] for found in names.values() for landmark in skin_only):
         return {}
-    missing = np.full(next(iter(markers.values())).shape, np.nan)
-    if missing.shape[1] != 3:
+    missing: Array = np.full(next(iter(markers.values())).shape, np.nan)
+    if missing.shape[-1] != 3:
         return {}
 
     def group(side: str, landmark: str) -> list[Array]:
@@ -80,7 +79,7 @@ def joint_centres(markers: Mapping[str, Array]) -> dict[str, Array]:
     shoulders = left["acromion"] - right["acromion"]
     trunk = unit((left["acromion"] + right["acromion"]) / 2 - _best((front + back) / 2, front))
 
-    centres = {}
+    centres: dict[str, Array] = {}
     for side, at, sign in (("l", left, 1), ("r", right, -1)):
         inward = -sign * unit(across)
         # Harrington's regression, with its constants as shares of an adult's pelvic width.

@@ -15,7 +15,7 @@ def best_rotation(source: Array, target: Array) -> Array:
 
 def _follow(cluster: Array) -> tuple[Array, Array, Array]:
     """The shape of (frames, markers, 3), and its rotation and place: NaN where under three are seen."""
-    seen = np.isfinite(cluster).all(axis=2)
+    seen = np.isfinite(cluster.sum(axis=2))
     whole = np.flatnonzero(seen.all(axis=1))
     shape = cluster[whole[len(whole) // 2] if len(whole) else seen.sum(axis=1).argmax()]
     seen &= np.isfinite(shape).all(axis=1)
