@@ -91,9 +91,7 @@ def agreement(video, seconds):
         working = np.flatnonzero((np.where(known, pair[1], 0) > WORKING).any(axis=0))
         each = [np.corrcoef(pair[:, known[:, muscle], muscle])[0, 1] for muscle in working]
         overall = np.corrcoef(pair[:, known])[0, 1]
-        print(
-            f"  r {name}: {overall:.2f} over all muscles; mean of {len(each)} working ones {np.mean(each):.2f}"
-        )
+        print(f"  r {name}: {overall:.2f} pooled; mean of {len(each)} working muscles {np.mean(each):.2f}")
 
 
 def memory(video, folder, minutes, rate):

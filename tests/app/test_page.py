@@ -3,6 +3,8 @@
 import base64
 import io
 import re
+import subprocess
+import sys
 import zipfile
 from threading import Event
 
@@ -11,11 +13,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from dancing import dancer
+from exercises import exercise
+from footage import dancer as dancer_frames
+from footage import film
 from playwright.sync_api import expect
 from sleeves import saved, worn
 
 import sinewy
-from sinewy.app import muscles, recordings
+from sinewy.app import muscles, recordings, sleeve
 from sinewy.core import progress
 from sinewy.core.signal import Signal
 
@@ -200,6 +205,14 @@ def test_a_sleeve_is_fitted_and_adapted(page, samples, tmp_path):
     expect(view.locator(".verdict strong")).to_have_text("No adapting needed")
 
 
+def test_the_sleeve_has_a_demo(page, monkeypatch):
+    monkeypatch.setattr(sleeve, "load_motion", lambda _: exercise("stand", "curl", seconds=40))
+    view = open_view(page, "Sleeve")
+    press(view, "Try the demo")
+    expect(view.locator(".verdict strong")).to_have_text("Adapted")
+    expect(view).to_contain_text("simulated from")
+
+
 def test_a_job_shows_progress_and_can_be_cancelled(page, samples, monkeypatch):
     ended = Event()
 
@@ -283,3 +296,19 @@ def test_the_camera_shows_muscles_and_its_recording_opens(page, webcam, tmp_path
     press(view, "Open in Muscles")
     expect(fact(page.locator("[data-view=muscles]"), "Frames tracked")).to_have_text("100%")
     assert sorted(path.suffix for path in tmp_path.glob("live-*")) == [".mp4", ".npz"]
+
+
+def test_the_live_command_is_stopped_from_its_page(browser, tmp_path):
+    long = film(tmp_path / "long.mp4", dancer_frames()[:240], np.arange(240) / 2)
+    command = [sys.executable, "-m", "sinewy", "live", long, "-o", tmp_path / "kept.trc", "--no-browser"]
+    with subprocess.Popen([*command, "--page-port", "0"], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            page = browser.new_page()
+            page.goto(process.stderr.readline().split()[-1])
+            expect(page.locator(".body img")).to_be_visible()
+            page.get_by_role("button", name="Stop").click()
+            expect(page.locator(".path")).to_have_text(str(tmp_path / "kept.trc"))
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+    assert (tmp_path / "kept.trc").stat().st_size

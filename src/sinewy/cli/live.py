@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sinewy.cli.app import NoBrowser, open_browser, page_until_stopped, port_option
-from sinewy.cli.display import show
+from sinewy.cli.display import progress_bar, show
 from sinewy.cli.muscles import Load, LoadAt, Mass, Profile
 from sinewy.cli.options import Json, app, outputs_option
 from sinewy.cli.sensor import live_sleeve
@@ -61,7 +61,9 @@ def live(
         session = served.live.session = Session(
             camera, outputs, attended=False, seconds=seconds, height=height, mirrored=mirrored, **person
         )
-        if session.started():
+        with progress_bar():  # a first run fetches and compiles
+            started = session.started()
+        if started:
             print(f"Live at {served.address}#live\nStop there, or with Ctrl-C.", file=sys.stderr, flush=True)
             if not no_browser:
                 open_browser(f"{served.address}#live")

@@ -35,7 +35,7 @@ export class Plot {
   line(times, values, { stroke, width = 1.6, dashed = false, faint = false, tinted = false }) {
     const { pen } = this;
     Object.assign(pen, { strokeStyle: stroke, lineWidth: width, lineJoin: "round", globalAlpha: faint ? 0.35 : 1 });
-    pen.setLineDash(dashed ? [4, 3] : []);
+    if (dashed) pen.setLineDash([4, 3]);
     const [curve, area] = [new Path2D(), new Path2D()];
     const last = Math.min(indexAt(times, this.to), times.length - 1);
     for (let at = Math.max(indexAt(times, this.from) - 1, 0), joined = false; at <= last; at++) {
@@ -51,6 +51,7 @@ export class Plot {
     pen.stroke(curve);
     if (tinted) Object.assign(pen, { fillStyle: stroke, globalAlpha: 0.15 }).fill(area);
     pen.globalAlpha = 1;
+    pen.setLineDash([]);
   }
 
   /** A box from one time to another, of the full height unless `top` and `height` give pixels. */
@@ -62,6 +63,7 @@ export class Plot {
 
   write(words, x, y, align = "left") {
     Object.assign(this.pen, { font: `11px ${colour("font")}`, fillStyle: colour("muted"), textAlign: align, textBaseline: "middle" });
+    Object.assign(this.pen, { strokeStyle: colour("paper"), lineWidth: 4 }).strokeText(words, x, y);
     this.pen.fillText(words, x, y);
   }
 }

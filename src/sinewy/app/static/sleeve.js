@@ -130,14 +130,12 @@ function show(outcome, log, menu, result) {
     kind: "huge",
     limits: () => limits,
     paint(plot) {
-      for (const degrees of ticks(...limits, 5)) {
-        plot.box(plot.from, plot.to, colour("line"), plot.y(degrees), 1);
-        plot.write(`${degrees}°`, 2, plot.y(degrees) - 7);
-      }
+      for (const degrees of ticks(...limits, 7)) plot.box(plot.from, plot.to, colour("line"), plot.y(degrees), 1);
       for (const name of names) {
         const [, stroke, kind] = CURVES[name];
         plot.line(result.time, result.curves[name], { stroke: colour(stroke), dashed: kind === "dashed", width: name === "known" ? 4 : 1.6 });
       }
+      for (const degrees of ticks(...limits, 7)) plot.write(`${degrees}°`, plot.width - 2, plot.y(degrees), "right");
     },
   });
   const sound = result.trusted && result.verdict !== "declined";
