@@ -100,6 +100,7 @@ def test_a_dropped_motion_shows_what_the_workflow_gives(page, samples):
     view.locator("[name=load]").fill("40")
     press(view, "Apply")
     peak = sinewy.estimate_muscles(samples.squat, load=40).summary["peak"]["quadriceps_l"]
+    expect(fact(view, "Settings")).to_have_text("load 40, load at hands")
     assert peak > expected.summary["peak"]["quadriceps_l"]
     expect(view.get_by_role("group", name="Peak and effort")).to_contain_text(f"Left quadriceps{peak:.2f}")
 

@@ -4,7 +4,7 @@ import { SIDES, drawGroup, laneKind, repetitionLane, shadeRepetitions, smallPrin
 import { job, upload } from "./api.js";
 import { Clock, indexAt, transport } from "./clock.js";
 import { capital, fill, h, intro, legend, notes, table } from "./dom.js";
-import { RECORDINGS, downloads, dropZone, field, filePicker, number, personFields, readingFields, recentButton, settings, settingsButton, titleBar, values } from "./forms.js";
+import { RECORDINGS, downloads, dropZone, field, filePicker, inForce, number, personFields, readingFields, recentButton, settings, settingsButton, titleBar, values } from "./forms.js";
 import { Lanes } from "./lanes.js";
 import { Body, Person } from "./stage.js";
 import { Status } from "./status.js";
@@ -35,7 +35,7 @@ export function compareView(view) {
     clock?.pause();
     const pickers = ["Change A", "Change B"].map((text, place) => filePicker(text, take(place)));
     const menu = downloads(status, FILES.map(([text, extension]) => [text, "compare", () => ({ ...request, extension })]));
-    clock = show(content, titleBar(`${files[0].name} against ${files[1].name}`, result.facts, pickers, settingsButton(), menu), files, result);
+    clock = show(content, titleBar(`${files[0].name} against ${files[1].name}`, [...result.facts, ...inForce(request)], pickers, settingsButton(), menu), files, result);
   }
 
   const choose = (place, obtainers) =>

@@ -70,6 +70,13 @@ export function values(element) {
   return found;
 }
 
+/** A headline figure naming the settings in force, which outlast a recording and may be folded out of sight. */
+export function inForce({ person = {}, reading, load_b }) {
+  const set = Object.entries({ ...person, load_b, ...reading }).filter(([name, value]) => value && (name !== "load_at" || person.load || load_b));
+  const words = set.map(([name, value]) => name.replace("_", " ") + (value === true || name === "profile" ? "" : ` ${value}`));
+  return words.length ? [["settings", words.join(", ")]] : [];
+}
+
 export function personFields(status) {
   const profile = h("input", { type: "hidden", name: "profile" });
   const [picker, input] = filePicker("None", ([file]) =>

@@ -4,7 +4,7 @@ import { SIDES, drawGroup, drawUnseen, groupLabel, laneKind, repetitionLane, sha
 import { job } from "./api.js";
 import { Clock, transport } from "./clock.js";
 import { button, fill, h, legend, notes, table } from "./dom.js";
-import { downloads, personFields, readingFields, settings, titleBar, values } from "./forms.js";
+import { downloads, inForce, personFields, readingFields, settings, titleBar, values } from "./forms.js";
 import { Lanes } from "./lanes.js";
 import { Opener } from "./opener.js";
 import { Sliders } from "./sliders.js";
@@ -91,7 +91,7 @@ function show(opener, status, file, request, result) {
   const goTo = (text, index) => Object.assign(button(text, () => clock.seek(repetitions[index][1]), "link"), { ariaLabel: `Show repetition ${text}` });
   const files = FILES.map(([text, extension]) => [text, "muscles-export", () => ({ ...request, extension })]);
   opener.show(
-    titleBar(file.name, result.facts, opener.buttons(), downloads(status, files)),
+    titleBar(file.name, [...result.facts, ...inForce(request)], opener.buttons(), downloads(status, files)),
     notes(result.notes),
     h(
       "div.card",

@@ -3,7 +3,7 @@
 import { about, job } from "./api.js";
 import { Clock, nearest, transport } from "./clock.js";
 import { button, capital, colour, facts, fill, h, legend, notes } from "./dom.js";
-import { choice, downloads, field, number, readingFields, settings, tick, titleBar, values } from "./forms.js";
+import { choice, downloads, field, inForce, number, readingFields, settings, tick, titleBar, values } from "./forms.js";
 import { Lanes, highest } from "./lanes.js";
 import { Opener } from "./opener.js";
 import { Person } from "./stage.js";
@@ -23,6 +23,10 @@ export function musicView(view) {
   );
   const players = h("fieldset", h("legend", "Instruments"), about.instruments.map((name) => field(capital(name), name, tick(true), "")));
   const genre = h("div", field("Genre", "genre", choice([["", "To suit the tempo"], ...about.genres.map((name) => [name, capital(name)])]), ""));
+  // The band does not know a song's key, so only the drums play along unless others are ticked again.
+  timing.querySelector("[name=follow_song]").onchange = ({ target }) => {
+    for (const box of players.elements) box.checked = !target.checked || box.name === "drums";
+  };
   let [seed, clock, shown] = [0];
   const retake = (step) => () => {
     seed = Math.max(seed + step, 0);
@@ -48,7 +52,7 @@ export function musicView(view) {
       const lanes = score(clock, result);
       const files = FILES.slice(result.skeletons.filmed ? 0 : 1).map(([text, extension]) => [text, "music-export", () => ({ ...request, extension })]);
       opener.show(
-        titleBar(file.name, [], opener.buttons(), downloads(status, files)),
+        titleBar(file.name, inForce(request), opener.buttons(), downloads(status, files)),
         h(
           "div.card",
           h("div.stage.tall", new Person(clock, file, result.skeletons, "Recording").element, controls),
