@@ -142,5 +142,7 @@ def test_arrays_of_pixels_with_scores(tmp_path):
     motion = load_motion(tmp_path / "a.npy", reading=Reading(rate=50, skeleton="COCO_17"))
     assert (motion.unit, motion.confidence.max()) == ("px", 0.9)
     np.testing.assert_allclose(motion["wrist_r"], pixels[:, 10, :2])
+    mirrored = load_motion(tmp_path / "a.npy", reading=Reading(rate=50, mirrored=True, picture="1280x720"))
+    np.testing.assert_allclose(mirrored["wrist_l"], pixels[:, 10, :2] * [-1, 1] + [1280, 0])
     with pytest.raises(SinewyError, match="17 joints, but smpl has 24"):
         load_motion(tmp_path / "a.npy", reading=Reading(rate=50, skeleton="smpl"))

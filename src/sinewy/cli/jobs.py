@@ -23,6 +23,7 @@ def run(
 ) -> None:
     """Call `sinewy.<workflow>(input, outputs, **options)` for each input, and show the summary."""
     from sinewy.workflows.batch_inputs import is_collection
+    from sinewy.workflows.batch_task import call
 
     outputs = outputs or []
     files = [
@@ -31,7 +32,7 @@ def run(
     several = len(inputs) > 1 or is_collection(inputs[0]) or batch.format or batch.scheduler
     if not several and not any(path.is_dir() or not path.suffix for path in outputs):
         with progress_bar():
-            result = getattr(sinewy, workflow)(inputs[0], outputs, **options)
+            result = call(workflow, inputs[0], outputs, options)
         show(result.summary, outputs, as_json)
         return
     if files or len(outputs) > 1:

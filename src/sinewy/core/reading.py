@@ -43,5 +43,10 @@ class Reading:
         if self.picture is not None and not re.fullmatch(r"[1-9]\d{0,4}x[1-9]\d{0,4}", self.picture):
             raise SinewyError(f"--picture is a width and a height, such as 1920x1080, not {self.picture!r}")
 
+    @property
+    def picture_size(self) -> tuple[int, int] | None:
+        width, _, height = (self.picture or "").partition("x")
+        return (int(width), int(height)) if height else None
+
 
 AS_RECORDED = Reading()

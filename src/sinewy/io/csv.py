@@ -74,6 +74,10 @@ def table_points(sheet: Sheet, reading: Reading, stated_rate: float | None) -> P
     if all(3 in parts for parts in points.values()):
         confidence = np.nan_to_num(block(3)[..., 0]).clip(0, 1)
         positions[confidence < (0.5 if deeplabcut else 0.1)] = np.nan
+    if not timing.columns:
+        timing.notes.append(
+            "No column gives a time or a frame, so the rows were taken as consecutive frames."
+        )
     names = list(points)
     if all(re.fullmatch(r"(?i)(?:landmark|keypoint|kp|point|joint|lm|p)?[ _]?\d+", name) for name in names):
         names = names if reading.map else joint_names(positions, reading, sheet.file)

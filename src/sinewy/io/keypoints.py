@@ -16,6 +16,7 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.reading import Reading
+from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.io.clock import NoClockError
 from sinewy.io.npz import array_points
@@ -25,7 +26,7 @@ from sinewy.io.unnamed import joint_names
 
 _NUMBERED = re.compile(r"(.*?)(\d{1,15})(\D*)")
 _DIGITS = re.compile(r"\d{1,15}")
-_Detections = list[tuple[int, list[float]]]
+_Detections = list[tuple[int, Array]]
 
 
 def _is_frame(name: str) -> bool:
@@ -95,9 +96,9 @@ def read_openpose(path: Path, reading: Reading) -> Points:
             except ValueError:
                 damaged += 1
                 continue
-            detections += [
-                (frames[-1], one.get("pose_keypoints_2d") or one.get("pose_keypoints", [])) for one in people
-            ]
+            for person in people:
+                points = person.get("pose_keypoints_2d") or person.get("pose_keypoints", [])
+                detections.append((frames[-1], np.array(points, float)))
         if len(series) > 1:
             raise SinewyError(
                 f"{path.name} mixes recordings ({', '.join(sorted(series)[:3])}); give each a folder"
@@ -108,10 +109,17 @@ def read_openpose(path: Path, reading: Reading) -> Points:
         return _follow("OpenPose", frames, detections, None, path.name, reading, notes)
 
 
+def _compact(entry: dict[str, Any]) -> dict[str, Any]:
+    """As an array, a detection takes a quarter of the memory."""
+    if "image_id" in entry and "keypoints" in entry:
+        entry["keypoints"] = np.array(entry["keypoints"], float)
+    return entry
+
+
 def read_json(path: Path, reading: Reading) -> Points:
     limits.check_file(path, limits.JSON_BYTES)
     with _expecting(path.name, "AlphaPose's or COCO's keypoints, or an array of (frames, joints, 2 or 3)"):
-        content = json.loads(path.read_bytes())
+        content = json.loads(path.read_bytes(), object_hook=_compact)
         if isinstance(content, dict) and "people" in content:
             raise SinewyError(f"{path.name} is one frame from OpenPose; give its folder")
         if isinstance(content, dict):
@@ -164,7 +172,7 @@ def _follow(
     notes: list[str],
 ) -> Points:
     """One person's points, from (frame, [x, y, score, ...]) detections."""
-    detections = [detection for detection in detections if detection[1]]
+    detections = [detection for detection in detections if len(detection[1])]
     if not detections:
         raise SinewyError(f"nobody is in any frame of {name}")
     numbers = np.unique(frames)

@@ -100,11 +100,11 @@ def as_motion(points: Points, name: str, reading: Reading) -> Motion:
     size, rising = stature(body), _long_axis(body)
     flat = motion.dims == 2 or not np.nan_to_num(sample.positions[..., 2]).any()
     if not (given or stated) and rising == "-y" and _normalised(sample.positions, body):
-        if not reading.picture:
+        if not reading.picture_size:
             raise SinewyError(
                 f"{name} runs from 0 to 1 across a picture; give its size, as --picture 1920x1080"
             )
-        pixels = motion.positions[..., :2] * np.array(reading.picture.split("x"), float)
+        pixels = motion.positions[..., :2] * reading.picture_size
         source = {"format": points.format, "unit": "picture"}
         return replace(motion, positions=pixels, unit="px").noting(source=source, notes=notes)
     life_size = 0.5 < size * METRES.get(stated or "m", 1) < 2.6

@@ -96,7 +96,9 @@ def _read(file: IO[str], head: list[str], path: Path, ragged: bool) -> Sheet:
     if frame is None or frame[max(layout.numeric)].hasnans:
         lines = [line for line in data() if line.strip(f'{layout.separator} \t"\n\0')]
         if _mend(lines, layout, ragged, notes) or frame is None or len(lines) != len(frame):
-            frame = _parse(io.StringIO("".join(lines)), layout, path.name)
+            mended = io.BytesIO("".join(lines).encode())
+            del lines, frame
+            frame = _parse(mended, layout, path.name)
 
     columns, keep = _columns(frame, layout, path.name, notes)
     if len(keep) > 2 and _HALF_WRITTEN not in notes and _cut_short(path, columns[max(layout.numeric)]):
@@ -115,7 +117,7 @@ def _read(file: IO[str], head: list[str], path: Path, ragged: bool) -> Sheet:
     return Sheet(path.name, layout.above, names, units, columns, notes)
 
 
-def _parse(file: IO[str], layout: Layout, name: str) -> Any:
+def _parse(file: IO[Any], layout: Layout, name: str) -> Any:
     import pandas as pd
 
     try:

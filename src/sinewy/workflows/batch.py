@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import joblib
+
 import sinewy
 from sinewy.core import progress
 from sinewy.core.batch import ALL_CORES, Batch
@@ -70,7 +72,8 @@ def run_batch(
     report = BatchReport([rows[task.label] for task in tasks], out and out / TABLE)
     if out:
         with atomic(out / TABLE) as draft:
-            write_rows(draft, report.rows)
+            columns = dict.fromkeys(name for row in report.rows for name in row)
+            write_rows(draft, report.rows, sorted(columns, key=lambda name: name in ("error", "notes")))
         _sweep({out / LEDGER, out, *(path.parent for task in tasks for path in task.outputs)}, began)
     return report
 
@@ -91,7 +94,7 @@ def _plan(
 
     used: list[Path] = []
     options = _anchored(options, used)
-    setting = repr([sinewy.__version__, job, sorted(options.items()), list(map(stamp, used))])
+    setting = joblib.hash([sinewy.__version__, job, options, list(map(stamp, used))])
     formats = (
         (batch.format or _USUAL_FORMAT.get(job, "csv")).lower().replace(",", " ").replace(".", " ").split()
     )
@@ -124,7 +127,8 @@ def _anchored(value: Any, used: list[Path]) -> Any:
         return {key: _anchored(item, used) for key, item in value.items()}
     if isinstance(value, Reading) and value.map and "=" not in value.map:
         return replace(value, map=str(_anchored(Path(value.map), used)))
-    if isinstance(value, Path):
+    if isinstance(value, Path) or (isinstance(value, str) and Path(value).suffix and Path(value).is_file()):
+        value = Path(value)
         used.append(value.absolute())
         return value.absolute()
     return value

@@ -1,6 +1,7 @@
 """One input of a batch: doing it, and remembering that it is done."""
 
 import hashlib
+import inspect
 import json
 import os
 from collections.abc import Mapping
@@ -14,6 +15,13 @@ from sinewy.core.files import atomic
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
+
+
+def call(job: str, source: Path, outputs: list[Path], options: Mapping[str, Any]) -> Any:
+    """Run a workflow by name. Its recording is the parameter just before `outputs`."""
+    workflow = getattr(sinewy, job)
+    names = list(inspect.signature(workflow).parameters)
+    return workflow(**{names[names.index("outputs") - 1]: source}, outputs=outputs, **options)
 
 
 def stamp(path: Path) -> list[int] | None:
@@ -67,7 +75,7 @@ class Task:
 
     def run(self) -> Row:
         try:
-            summary = getattr(sinewy, self.job)(self.source, self.outputs, **self.options).summary
+            summary = call(self.job, self.source, self.outputs, self.options).summary
             entries = {**summary, **summary.get("quality", {}), "notes": " ".join(summary.get("notes", ()))}
             row = {"input": self.label, "status": "done"}
             row |= {key: value for key, value in entries.items() if isinstance(value, str | int | float)}

@@ -15,7 +15,7 @@ from sinewy.core.summary import extend, provenance
 from sinewy.core.timeline import Timeline
 from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.clock import NoClockError
-from sinewy.io.formats import MOTION_WRITERS, SIGNAL_WRITERS, is_video, read_motion, read_signal
+from sinewy.io.formats import MOTION_WRITERS, SIGNAL_WRITERS, is_video, read_log, read_motion, read_signal
 from sinewy.io.points import NoPointsError, joint_map
 from sinewy.kinematics.geometry import stature
 from sinewy.kinematics.mapping import to_body
@@ -42,7 +42,7 @@ def convert(
 
     Args:
         outputs: `.npz`, `.trc`, `.c3d` or `.bvh` take points; `.sto` and `.mot` take channels; `.csv` takes
-            the points if the file has any, and else its channels.
+            the points if the file has any, and else (or from `.sto` and `.mot`) its channels.
         joints: give the 20 joints that the other commands use, not the file's own points.
         lift: give those joints, with depth estimated if the file is 2D.
         channels: give the channels, such as a C3D's EMG, even if there are points.
@@ -82,7 +82,12 @@ def convert(
 def _channels(source: Source | Signal, reading: Reading) -> Signal:
     if isinstance(source, Motion):
         return source.as_signal()
-    return source if isinstance(source, Signal) else read_signal(Path(source), reading)
+    if isinstance(source, Signal):
+        return source
+    log = read_log(Path(source), reading)
+    text = ", ".join(filter(None, log.text))
+    notes = [f"Columns of text are left out: {text}."] * bool(text)
+    return replace(log.signal, summary=extend(log.signal.summary, notes=notes))
 
 
 def _span(recording: Timeline, timed: bool = True) -> Summary:

@@ -42,8 +42,7 @@ def load_motion(source: Source, *, reading: Reading = AS_RECORDED, need_3d: bool
     if need_3d and motion.dims == 2:
         from sinewy.pose.lift import lift
 
-        width, _, height = (reading.picture or "").partition("x")
-        motion = lift(motion, reading.height, size=(int(width), int(height)) if height else None)
+        motion = lift(motion, reading.height, size=reading.picture_size)
     return motion.noting(quality=tracking_quality(motion), provenance=provenance())
 
 
@@ -56,9 +55,11 @@ def _read_body(path: Path, reading: Reading) -> Motion:
         raise
     if reading.mirrored:
         order = motion.skeleton.mirror_order
+        across = motion.positions[..., 0]
+        width = reading.picture_size[0] if reading.picture_size else np.nanmin(across) + np.nanmax(across)
         motion = replace(
             motion,
-            positions=mirror(motion.positions),
+            positions=mirror(motion.positions) + ([width, 0] if motion.unit == "px" else 0),
             confidence=None if motion.confidence is None else motion.confidence[:, order],
             pixels=None if motion.pixels is None else motion.pixels[:, order],
         )
