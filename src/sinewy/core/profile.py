@@ -18,12 +18,15 @@ class Profile:
 
     Attributes:
         gain, exponent: the curve is `gain * PIVOT * (activation / PIVOT) ** exponent`.
+        top: the highest activation that calibration saw. Above it the curve runs straight to 1,
+            so that a profile made on light work does not saturate on heavy work.
         rest, full_scale: the EMG is `rest + full_scale * activation`, in the unit it was recorded in.
     """
 
     names: tuple[str, ...]
     gain: Array
     exponent: Array
+    top: Array
     rest: Array
     full_scale: Array
     summary: Summary = field(default_factory=dict)
@@ -31,10 +34,11 @@ class Profile:
     def personal(self, activation: Array, muscles: tuple[str, ...]) -> Array:
         """The person's (..., muscles) activation, from anyone's."""
         result = activation.copy()
-        for name, gain, exponent in zip(self.names, self.gain, self.exponent, strict=True):
+        for name, gain, exponent, top in zip(self.names, self.gain, self.exponent, self.top, strict=True):
             if name in muscles:
-                column = muscles.index(name)
-                result[..., column] = np.minimum(
-                    gain * PIVOT * (activation[..., column] / PIVOT) ** exponent, 1
+                usual = activation[..., muscles.index(name)]
+                curve = np.minimum(gain * PIVOT * (np.minimum(usual, top) / PIVOT) ** exponent, 1)
+                result[..., muscles.index(name)] = curve + (1 - curve) * np.maximum(usual - top, 0) / (
+                    1 - top
                 )
         return result

@@ -9,7 +9,7 @@ from sinewy.core.profile import Profile
 from sinewy.io.store import read_store, write_store
 
 _KIND, _VERSION = "profile", 1
-_CURVES = ("gain", "exponent", "rest", "full_scale")
+_CURVES = ("gain", "exponent", "top", "rest", "full_scale")
 
 
 def write_profile(path: Path, profile: Profile) -> None:
@@ -21,10 +21,15 @@ def read_profile(path: Path) -> Profile:
     arrays, header = read_store(path, _KIND, _VERSION)
     try:
         names = tuple(map(str, header["names"]))
-        gain, exponent, rest, full_scale = curves = np.array([arrays[name] for name in _CURVES], float)
-        sound = gain.shape == (len(names),) and np.isfinite(curves).all() and (curves[[0, 1, 3]] > 0).all()
+        gain, exponent, top, rest, full_scale = curves = np.array([arrays[name] for name in _CURVES], float)
+        sound = (
+            gain.shape == (len(names),)
+            and np.isfinite(curves).all()
+            and (curves[[0, 1, 2, 4]] > 0).all()
+            and (top < 1).all()
+        )
     except (KeyError, TypeError, ValueError):
         sound = False
     if not sound:
         raise SinewyError(f"{path.name} is a damaged profile")
-    return Profile(names, gain, exponent, rest, full_scale, header.get("summary", {}))
+    return Profile(names, gain, exponent, top, rest, full_scale, header.get("summary", {}))

@@ -35,7 +35,7 @@ class Burden:
     @property
     def loads(self) -> Array:
         """(3,) kilograms in the left hand, in the right hand and on the back."""
-        return self.load * np.array(LOAD_SHARES[self.load_at], float)
+        return np.array([self.load * share for share in LOAD_SHARES[self.load_at]], float)
 
     @property
     def strength(self) -> float:

@@ -54,15 +54,15 @@ def fit_profile(activation: Array, emg: Array, names: tuple[str, ...]) -> Profil
     One scale serves all channels, so a muscle that this person uses more than most comes out higher.
     """
     own = activation[:, [MUSCLES.index(name) for name in names]]
-    exponent, rest, slope, match = np.array(
-        [_fit_channel(*pair) for pair in zip(own.T, emg.T, strict=True)]
-    ).T
+    fits = [_fit_channel(*pair) for pair in zip(own.T, emg.T, strict=True)]
+    exponent, rest, slope, match = (np.array(column) for column in zip(*fits, strict=True))
     swing = np.nanstd(own, axis=0)
     telling = (match >= _LEAST_MATCH) & (swing >= _LEAST_SWING)
     if not telling.any():
         raise SinewyError("no EMG channel follows the movement; check the alignment and the channels' names")
     common = np.exp(np.average(np.log(slope[telling]), weights=swing[telling]))
-    headroom = 1 / (PIVOT * (np.nanmax(own, axis=0) / PIVOT) ** exponent)
+    top = np.clip(np.nanmax(own, axis=0), 0.01, 0.99)
+    headroom = np.maximum(top, 0.9) / (PIVOT * (top / PIVOT) ** exponent)
     gain = np.where(telling, np.minimum(np.clip(slope / common, 1 / _GAIN_LIMIT, _GAIN_LIMIT), headroom), 1.0)
     full_scale = np.where(telling, slope / gain, common)
     rest = np.where(telling, rest, np.nanmean(emg - common * own, axis=0))
@@ -70,13 +70,9 @@ def fit_profile(activation: Array, emg: Array, names: tuple[str, ...]) -> Profil
     summary = {
         "r": dict(zip(names, match.round(2).tolist(), strict=True)),
         "gain": dict(zip(names, gain.round(2).tolist(), strict=True)),
-        "notes": [
-            f"Left as they were, since they barely worked or their EMG does not follow the movement: {', '.join(idle)}."
-        ]
-        if idle
-        else [],
+        "notes": [f"Left as they were, being idle or unlike their EMG: {', '.join(idle)}."] if idle else [],
     }
-    return Profile(names, gain, np.where(telling, exponent, 1.0), rest, full_scale, summary)
+    return Profile(names, gain, np.where(telling, exponent, 1.0), top, rest, full_scale, summary)
 
 
 def _lag(activation: Array, emg: Array) -> int:
@@ -115,7 +111,8 @@ def calibrate(
     names = tuple(name for name in named if together[name] >= SHORTEST)
     if not names:
         raise SinewyError(
-            f"calibration needs {SHORTEST:.0f} s of EMG with its limb in view, and there are {max(together.values()):.1f} s"
+            f"calibration needs {SHORTEST:.0f} s of EMG with its limb in view, "
+            f"and there are {max(together.values()):.1f} s"
         )
     measured = measured[:, [emg.names.index(name) for name in names]]
     lag = _lag(activation[:, [MUSCLES.index(name) for name in names]], measured)

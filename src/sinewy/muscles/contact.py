@@ -116,7 +116,7 @@ def ground_pushes(at: Joints, touch: Joints, centre: Array, force: Array) -> lis
     spots = []
     for side in "lr":
         ankle, toe = at[f"ankle_{side}"], at[f"toe_{side}"]
-        foot = np.maximum(touch[f"ankle_{side}"], touch[f"toe_{side}"])
+        foot = np.maximum(touch[f"ankle_{side}"], touch[f"toe_{side}"]) * (1 - 0.9 * touch[f"knee_{side}"])
         dip = np.degrees(np.arcsin(np.clip(unit(ankle - toe)[:, 1], -1, 1)))
         # Rigs place the toe differently, so a flat foot's dip is taken from the recording.
         flat = np.clip(np.percentile(dip[foot >= 0.9 * foot.max()], 30), 5, 32)

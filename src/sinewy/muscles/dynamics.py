@@ -29,7 +29,11 @@ MASSES = (
     ("pelvis", "neck", 0.4, 0.139),
     ("pelvis", "neck", 0.8, 0.217),
     ("pelvis", "neck", 1.35, 0.081),
-    *((f"{start}_{side}", f"{end}_{side}", *rest) for side in "lr" for start, end, *rest in _LIMB_MASSES),
+    *(
+        (f"{start}_{side}", f"{end}_{side}", along, share)
+        for side in "lr"
+        for start, end, along, share in _LIMB_MASSES
+    ),
 )
 _GRIP = 1.25  # forearm lengths from the elbow
 _LIMBS = (("hip", "knee", "ankle", "toe"), ("shoulder", "elbow", "wrist"))

@@ -46,7 +46,7 @@ def encode_clips(network: Network, positions: Array, factors: Array, subject: Ar
         np.repeat([factors, factors[[0, 2, 1, 3]]], clips, axis=0),
         subject_codes(np.tile(np.broadcast_to(subject, clips), 2), np.repeat([False, True], clips)),
     )
-    return np.asarray(output[:clips] + output[clips:, :, _MIRRORED_OUTPUT]) / 2
+    return np.asarray((output[:clips] + output[clips:, :, _MIRRORED_OUTPUT]) / 2)
 
 
 def encode(network: Network, positions: Array, factors: Array) -> Array:

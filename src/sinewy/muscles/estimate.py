@@ -15,11 +15,12 @@ from sinewy.muscles.burden import Burden
 from sinewy.muscles.encoder import WEIGHTS, Network, encode, shipped_network
 from sinewy.muscles.features import RATE
 from sinewy.muscles.names import ARM_COLUMNS, LEG_COLUMNS, MUSCLES, PHYSICS_ONLY, columns
-from sinewy.muscles.posture import even_positions, knowable, on_timestamps
+from sinewy.muscles.posture import even_positions, knowable, on_timestamps, unknowable_frames
 
 COVERAGE = 0.9
 """The share of measured EMG that the band from `low` to `high` is meant to hold."""
 UNFAMILIAR = 0.5
+_SLOW_RATE = 4.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Activation:
     summary: Summary
 
 
-def _notes(values: Array, unfamiliar_share: float) -> list[str]:
+def _notes(values: Array, unfamiliar_share: float, rate: float) -> list[str]:
     tracked = np.isfinite(values).any(axis=1)
     seen = np.isfinite(values[tracked]).mean(axis=0)
     notes = []
@@ -53,12 +54,16 @@ def _notes(values: Array, unfamiliar_share: float) -> list[str]:
                 notes.append(f"The {side} {joints} {when}, so that {limb}'s muscles are empty there.")
     if not seen[columns("abdominals")].any():
         notes.append(
-            "Hips and shoulders are not seen together, so the trunk is taken as upright and its muscles are empty."
+            "Hips and shoulders are not seen together, so the trunk is taken as upright "
+            "and its muscles are empty."
         )
     if unfamiliar_share > 0.1:
         notes.append(
-            f"{unfamiliar_share:.0%} of the movement is unlike what the model learnt from; the band is wider there."
+            f"{unfamiliar_share:.0%} of the movement is unlike what the model learnt from; "
+            "the band is wider there."
         )
+    if rate < _SLOW_RATE:
+        notes.append(f"At {rate:.2g} frames a second, brief efforts are missed.")
     return notes
 
 
@@ -81,7 +86,7 @@ def estimate(
     seen = knowable(positions)
     if not seen.any():
         raise SinewyError("muscles need both hips or both shoulders, and a whole leg, arm or trunk, in view")
-    tracked = seen.any(axis=1)
+    tracked = np.asarray(seen.any(axis=1))
     output = np.full((len(time), 2 * len(MUSCLES) + 1), np.nan)
     for start, stop in runs(tracked):
         output[start:stop] = encode(network, positions[start:stop], burden.factors)
@@ -95,6 +100,7 @@ def estimate(
     values, margin, unfamiliarity = np.split(
         on_timestamps(time, output, motion.time), [len(MUSCLES), -1], axis=1
     )
+    values[unknowable_frames(motion)] = np.nan
     curves = [values, np.maximum(values - margin, 0), np.minimum(values + margin, 1)]
     if profile:
         curves = [profile.personal(curve, MUSCLES) for curve in curves]
@@ -110,7 +116,7 @@ def estimate(
             load_at=load_at if load else None,
             calibrated=list(profile.names) if profile else None,
         ),
-        notes=_notes(output[:, : len(MUSCLES)], unfamiliar_share),
+        notes=_notes(output[:, : len(MUSCLES)], unfamiliar_share, motion.rate),
     )
     middle, low, high = (Signal(motion.time, curve, MUSCLES, summary=summary) for curve in curves)
     return Activation(middle, low, high, unfamiliarity[:, 0], summary)

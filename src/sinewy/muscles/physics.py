@@ -23,6 +23,7 @@ from sinewy.muscles.posture import (
     on_timestamps,
     otherwise,
     trunk_lines,
+    unknowable_frames,
 )
 from sinewy.muscles.sharing import arm_demands, leg_demands, trunk_demands
 
@@ -69,8 +70,9 @@ def teach(positions: Array, burden: Burden, support: Support | None = None) -> A
     for side in "lr":
         limbs = leg_demands(at, loading, side, RATE) | arm_demands(at, loading, side, RATE)
         demands |= {f"{group}_{side}": demand for group, demand in limbs.items()}
-    # The abdominals hold the pelvis against the pull of the hip flexors.
-    demands["abdominals"] += 0.3 * (demands["hip flexors_l"] + demands["hip flexors_r"])
+    # The abdominals hold the pelvis against the pull of the hip flexors, most of all when lying.
+    reclined = 1 - np.abs(trunk_lines(at)[2][:, 1])
+    demands["abdominals"] += (0.08 + 0.5 * reclined) * (demands["hip flexors_l"] + demands["hip flexors_r"])
     demand = np.column_stack([demands[name] for name in MUSCLES]) / burden.strength
     demand = smooth(np.arange(len(demand)) / RATE, demand, _CUTOFF)
     excitation = np.maximum(demand + _ACTIVATION_TIME * rate_of(demand, RATE), 0)
@@ -86,7 +88,9 @@ def simulate(
     time, positions = even_positions(motion, RATE)
     seen = knowable(positions)
     values = np.full(seen.shape, np.nan)
-    for start, stop in runs(seen.any(axis=1)):
+    for start, stop in runs(np.asarray(seen.any(axis=1))):
         values[start:stop] = teach(positions[start:stop], burden)
     values[~seen] = np.nan
-    return Signal(motion.time, on_timestamps(time, values, motion.time), MUSCLES)
+    values = on_timestamps(time, values, motion.time)
+    values[unknowable_frames(motion)] = np.nan
+    return Signal(motion.time, values, MUSCLES)

@@ -6,11 +6,12 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
-from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import UP, dot, stature, unit
+from sinewy.kinematics.filters import fill_gaps, resample
+from sinewy.kinematics.geometry import UP, dot, length, stature, unit
 from sinewy.muscles.names import ARM_COLUMNS, LEG_COLUMNS, MUSCLES
 
 USUAL_HEIGHT = 1.72
+_SLOWEST_RATE, _LONGEST_HOURS = 0.9, 12
 Joints = dict[str, Array]
 
 
@@ -43,6 +44,11 @@ def even_positions(motion: Motion, rate: float) -> tuple[Array, Array]:
     """Times at `rate` Hz and the usual person's positions there. Only long gaps are still NaN."""
     if motion.dims != 3 or motion.unit != "m":
         raise SinewyError("muscles need 3D motion in metres, and this recording is 2D or in pixels")
+    if motion.duration > _LONGEST_HOURS * 3600 or motion.rate < _SLOWEST_RATE:
+        raise SinewyError(
+            f"muscles need a frame a second or more, over {_LONGEST_HOURS} hours at most; "
+            f"this has {motion.rate:.3g} over {motion.duration:.0f} s"
+        )
     time, positions = resample(motion.time, motion.positions, rate)
     return time, at_usual_height(positions)
 
@@ -69,7 +75,7 @@ def bend(upper: Array, lower: Array, usual_axis: Array) -> tuple[Array, Array]:
 def knowable(positions: Array) -> Array:
     """(frames, MUSCLES), true where the joints that a muscle moves are seen."""
     at = by_name(positions)
-    oriented = known(at["hip_l"], at["hip_r"]) | known(at["shoulder_l"], at["shoulder_r"])
+    oriented = np.fmax(*(length(at[f"{joint}_l"] - at[f"{joint}_r"]) for joint in ("hip", "shoulder"))) > 0
     seen = np.repeat(known(at["pelvis"], at["neck"])[:, None], len(MUSCLES), axis=1)
     for limb, joints in (
         (LEG_COLUMNS, ("hip", "knee", "ankle")),
@@ -79,6 +85,11 @@ def knowable(positions: Array) -> Array:
             own = [column for column in limb if MUSCLES[column].endswith(side)]
             seen[:, own] = known(*(at[joint + side] for joint in joints))[:, None]
     return np.asarray(seen & oriented[:, None])
+
+
+def unknowable_frames(motion: Motion) -> Array:
+    """(frames, MUSCLES), true in the long gaps, to the very frame."""
+    return ~knowable(fill_gaps(motion.time, motion.positions))
 
 
 def on_timestamps(time: Array, values: Array, at: Array) -> Array:

@@ -6,6 +6,7 @@ That is a hard effort in exercise, about half of the usual person's maximum.
 
 import numpy as np
 
+from sinewy.core.skeleton import other_side
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import dot, frame, length, unit
 from sinewy.muscles.contact import ramp, rate_of
@@ -35,10 +36,11 @@ _SHOULDER = {
     "middle deltoid": ((0.35, 0.94, 0.0), 26),
     "rear deltoid": ((0.3, 0.25, -0.9), 16),
     "pectorals": ((-0.8, -0.25, 0.55), 45),
-    "latissimus": ((-0.15, -0.7, -0.7), 50),
+    "upper latissimus": ((-0.2, -0.05, -0.98), 36),
+    "lower latissimus": ((-0.25, -0.95, -0.15), 50),
 }
 _BICEPS, _TRICEPS = 22, 24
-_BACK_EXTENSORS, _ABDOMINALS, _SIDE_BENDERS = 190, 90, 130
+_BACK_EXTENSORS, _ABDOMINALS, _SIDE_BENDERS = 190, 90, 190
 _STEPS = np.array([1, 0.5, 0.2, 0.05, 0.01])
 _RESERVE = 4.0  # N m from muscles that are not modelled, at the cost of a demand of 1
 
@@ -100,7 +102,7 @@ def leg_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
             _beyond(dot(hip, left), 2 + 8 * weighted),
             _beyond(dot(hip, outwards), 2 + 10 * weighted),
             _beyond(extension, 0.5 + 4 * weighted),
-            _beyond(pointing, weighted * np.where(pointing > 0, 16, 6)),
+            _beyond(pointing, weighted * np.where(pointing > 0, 16 * ramp(-foot[:, 1], 0.7, 0.5), 6)),
         ]
     )
     leverage = np.tile(np.array(list(_LEG.values()), float), (len(moments), 1, 1))
@@ -117,14 +119,20 @@ def leg_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
 
     # Optimisation never braces a joint with opposing muscles, and people do.
     quadriceps = 0.85 * demand["vasti"] + 0.3 * demand["rectus femoris"]
+    more_than_other = length(loading.forces[f"knee_{side}"]) - length(
+        loading.forces[other_side(f"knee_{side}")]
+    )
+    balancing = 0.11 * ramp(more_than_other, 200, 480) * ramp(length(rate_of(shank, rate)), 1.5, 0.5)
     hamstrings = 0.8 * demand["long hamstrings"] + 0.3 * demand["short hamstring"]
     return {
-        "quadriceps": quadriceps + 0.05 * hamstrings,
-        "hamstrings": hamstrings + 0.1 * quadriceps,
+        "quadriceps": np.hypot(quadriceps, balancing) + 0.05 * hamstrings,
+        "hamstrings": np.hypot(hamstrings, balancing) + 0.13 * quadriceps,
         "glutes": 0.8 * demand["gluteus maximus"] + 0.45 * demand["gluteus medius"],
         "hip flexors": demand["iliopsoas"],
         "calves": 0.5 * demand["soleus"] + 0.5 * demand["gastrocnemius"],
-        "tibialis": demand["tibialis"] + 0.25 * ramp(np.degrees(dorsiflexion), 80, 110) * (0.4 + quadriceps),
+        "tibialis": demand["tibialis"]
+        + 0.25 * ramp(np.degrees(dorsiflexion), 80, 110) * (0.4 + quadriceps)
+        + balancing,
     }
 
 
@@ -142,18 +150,30 @@ def arm_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
     pull = -dot(loading.forces[f"elbow_{side}"], fore)
     # A straight arm under a weight hangs plumb, or locks, whatever small angle is read from it.
     locked = np.abs(pull) * ramp(np.degrees(flexion), 35, 15)
-    shoulder = loading.moments[f"shoulder_{side}"]
+    # The biceps crosses the shoulder too, and lifts there as it bends the elbow.
+    bending_moment = dot(loading.moments[f"elbow_{side}"], elbow_axis)
+    shoulder = loading.moments[f"shoulder_{side}"] - 0.5 * np.maximum(bending_moment, 0)[:, None] * elbow_axis
     shoulder = shoulder - upper * dot(shoulder, upper)[:, None]
     shoulder = unit(shoulder) * _beyond(length(shoulder), 1 + 0.08 * locked * (pull > 0))[:, None]
     shortening = dot(about, np.cross(upper, rate_of(upper, rate))[:, None])
     demand = dict(zip(_SHOULDER, (least_effort(leverage, shoulder) * _at_speed(shortening)).T, strict=True))
 
     # Hands that pull or push also press sideways on what they hold, which loads a bent elbow.
-    elbow = dot(loading.moments[f"elbow_{side}"], elbow_axis) + 0.06 * pull * np.sin(flexion)
+    curled = (
+        ramp(np.degrees(flexion), 50, 120)
+        * ramp(dot(upper, spine), 0.15, -0.45)
+        * ramp(spine[:, 1], 0.5, 0.8)
+    )
+    elbow = bending_moment + 0.06 * np.maximum(pull, pull * (1 - curled)) * np.sin(flexion)
     elbow = _beyond(elbow, 0.3 + 0.08 * locked)
     bending = rate_of(flexion, rate)
-    biceps = np.maximum(elbow, 0) / _BICEPS * _at_speed(bending) * (1 + 0.6 * ramp(np.degrees(flexion), 80, 140))
+    biceps = (
+        np.maximum(elbow, 0) / _BICEPS * _at_speed(bending) * (1 + 0.6 * ramp(np.degrees(flexion), 70, 130))
+    )
+    # At the top of a curl the weight has little lever, yet the shortened biceps stays tense.
+    biceps = np.hypot(biceps, curled * (0.1 + 0.005 * length(loading.forces[f"elbow_{side}"])))
     triceps = np.maximum(-elbow, 0) / _TRICEPS * _at_speed(-bending)
+    latissimus = np.hypot(demand["upper latissimus"], demand["lower latissimus"])
     deltoids = np.hypot(
         np.hypot(demand["front deltoid"], demand["middle deltoid"]), 0.4 * demand["rear deltoid"]
     )
@@ -161,10 +181,10 @@ def arm_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
     deltoids += 0.004 * np.maximum(-pull, 0) * ramp(dot(upper, spine), 0.2, 0.9)
     return {
         "biceps": biceps + 0.08 * triceps + 0.1 * demand["front deltoid"],
-        "triceps": triceps + 0.1 * biceps + 0.1 * demand["latissimus"],
+        "triceps": triceps + 0.1 * biceps + 0.1 * latissimus,
         "deltoids": deltoids,
         "pectorals": demand["pectorals"] + 0.2 * demand["front deltoid"],
-        "latissimus": demand["latissimus"] + 0.08 * deltoids,
+        "latissimus": latissimus + 0.08 * deltoids,
     }
 
 

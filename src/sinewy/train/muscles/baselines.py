@@ -36,7 +36,9 @@ def ridge(train: Clips, test: Clips) -> Array:
     weight /= weight.mean()
     centre, mean = (np.average(values, axis=0, weights=weight) for values in (inputs, labels))
     weighted = (inputs - centre).T * weight
-    slopes = np.linalg.solve(weighted @ (inputs - centre) + _RIDGE * np.eye(len(centre)), weighted @ (labels - mean))
+    slopes = np.linalg.solve(
+        weighted @ (inputs - centre) + _RIDGE * np.eye(len(centre)), weighted @ (labels - mean)
+    )
     return np.asarray((_windows(test) - centre) @ slopes + mean)
 
 

@@ -44,7 +44,9 @@ def _through_knots(knots: Array, frames: int, step: int) -> Array:
     return np.asarray(knots[:, before] * (1 - share) + knots[:, after] * share)
 
 
-def one_camera(clips: Array, random: np.random.Generator, severity: Array, view: Array | None = None) -> Array:
+def one_camera(
+    clips: Array, random: np.random.Generator, severity: Array, view: Array | None = None
+) -> Array:
     """The clips as a pose tracker would give them. A clip's `severity` is 0 for none and 1 for usual.
 
     `view` is each camera's degrees round from the front; unless given, mostly the front or a side.
@@ -72,6 +74,13 @@ def one_camera(clips: Array, random: np.random.Generator, severity: Array, view:
         error += (
             0.025 * _joints(part, "toe" if part == "ankle" else "") * (normal(1, 1) + 0.5 * wander(16, 1))
         )
+    # A live view is not smoothed, and now and then a joint jumps.
+    error += _DEPTH_ERROR * normal(frames, joints) * np.maximum(random.uniform(-0.8, 0.4, (count, 1, 1)), 0)
+    jumping = random.random((count, frames // 2 + 2, joints, 1)) < np.maximum(
+        random.uniform(-0.05, 0.02, (count, 1, 1, 1)), 0
+    )
+    jumps = _through_knots(jumping * normal(frames // 2 + 2, joints, 3), frames, 2)
+    body = body + (2 * amount * _DEPTH_ERROR)[..., None] * jumps
     flattening = random.uniform(-0.25, 0.1, (count, 1, 1))
     body = body + depth * (amount * (error + flattening * dot(body, depth)))[..., None]
     # Trackers bend straight knees and elbows, and no two rigs agree on where the toe is.

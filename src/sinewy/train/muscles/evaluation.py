@@ -81,7 +81,11 @@ def evaluate(settings: Settings, with_decoder: bool = True) -> list[Table]:
 
     subjects, squat_band = subject_tables(shipped_network, pretrained.runner(), tuned_on, clips)
     trials = list(walking_trials(settings))
-    methods = {"teacher": simulate, "physics alone": _through(pretrained.runner()), "ours": _through(shipped_network)}
+    methods = {
+        "teacher": simulate,
+        "physics alone": _through(pretrained.runner()),
+        "ours": _through(shipped_network),
+    }
     agreement, teacher_band = _teacher_tables(takes, settings.seed)
     band = [
         {"against": "unseen subjects' EMG", **squat_band},

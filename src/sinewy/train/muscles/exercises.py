@@ -28,6 +28,7 @@ class Exercise(NamedTuple):
     anchor: str = "ankle_l"
     balanced: bool = False
     arms: bool = False  # whether it decides the arms too
+    holdable: bool = True  # false where standing or sitting still would look the same
 
 
 _STAND: Pose = {"spread": (0, 8), "splay": (0, 20), "lean": (-2, 4)}
@@ -40,6 +41,10 @@ LEGS = {
     "sit": Exercise(_SIT, {"lean": (-15, 25)}),
     "squat": Exercise(_STAND, {"thigh": (55, 110), "shank": (-42, -24), "lean": (20, 50)}, balanced=True),
     "half squat": Exercise(_STAND, {"thigh": (25, 60), "shank": (-28, -18), "lean": (8, 35)}, balanced=True),
+    # A camera that misreads depth makes a squat look as if it would topple; it is still no chair.
+    "upright squat": Exercise(
+        _STAND, {"thigh": (55, 100), "shank": (-38, -12), "lean": (0, 30)}, holdable=False
+    ),
     "wide squat": Exercise(
         {"spread": (10, 20), "splay": (20, 45)},
         {"thigh": (50, 90), "shank": (-35, -20), "lean": (10, 40)},
@@ -113,6 +118,7 @@ LEGS = {
         {"raise": (25, 70), "elbow": (115, 140), "lean": (-15, 0), "thigh": (0, 25)},
         "wrist_l",
         arms=True,
+        holdable=False,
     ),
     "push-up": Exercise(
         {"lean": 71, "thigh": -71, "shank": -71, "foot": 65, "raise": (68, 76), "elbow": 3},
@@ -149,6 +155,18 @@ LEGS = {
         {"raise": (82, 92), "plane": (0, 15), "elbow": 5},
         arms=True,
     ),
+    "all fours": Exercise(
+        {"lean": 77, "shank": -90, "foot": 150, "raise": (72, 80)},
+        {"thigh_r": (-95, -60), "shank_r": (-170, -90)},
+        "knee_l",
+        arms=True,
+    ),
+    "prone leg curl": Exercise(
+        {"lean": 90, "thigh": -87, "shank": -90, "foot": 150, "raise": (80, 130), "plane": 88},
+        {"shank_r": (-200, -150), "foot_r": 210},
+        "pelvis",
+        arms=True,
+    ),
     "side lying": Exercise(
         {"roll_over": -90, "tilt": 10, "raise": (40, 90), "elbow": 60},
         {"spread_r": (10, 45)},
@@ -169,7 +187,7 @@ ARMS = {
     "front raise": Exercise(_HANG | {"plane": (-5, 25)}, {"raise": (70, 165)}),
     "side raise": Exercise(_HANG | {"plane": (60, 95)}, {"raise": (65, 165)}),
     "row": Exercise(
-        {"raise": (40, 75), "elbow": (3, 15)}, {"raise": (-40, -5), "elbow": (70, 100), "plane": (-50, 0)}
+        {"raise": (40, 75), "elbow": (3, 15)}, {"raise": (-40, -5), "elbow": (70, 100), "plane": (-25, 0)}
     ),
     "kickback": Exercise({"raise": (-30, 0), "elbow": (60, 95)}, {"elbow": (0, 15)}),
     "overhead extension": Exercise({"raise": (150, 175), "elbow": (5, 20)}, {"elbow": (90, 130)}),
@@ -189,18 +207,18 @@ class Performance(NamedTuple):
 
 
 def _drawn(given: Pose, random: np.random.Generator) -> dict[str, float]:
-    angles = {}
+    angles: dict[str, float] = {}
     for name, value in given.items():
         number = random.uniform(*value) if isinstance(value, tuple) else value
         angles |= dict.fromkeys([f"{name}_l", f"{name}_r"] if name in _SIDED else [name], number)
     return angles
 
 
-def _progress(time: Array, random: np.random.Generator, *, held: bool) -> Array:
+def _progress(time: Array, random: np.random.Generator, *, held: bool, restless: bool = False) -> Array:
     """0 at the start pose and 1 at the end, for repetitions with pauses; or one pose held."""
     if held:
         return np.full(len(time), random.choice([0.0, 1.0]))
-    pace, pause = random.uniform(0.45, 2.0), random.choice([0.05, 0.4, 2.0])
+    pace, pause = random.uniform(0.45, 2.0), random.choice([0.05, 0.3] if restless else [0.05, 0.4, 2.0])
     steps = np.tile([pause, pace, pause * random.uniform(0.1, 1), pace], len(time)) * random.uniform(
         0.7, 1.3, 4 * len(time)
     )
@@ -239,7 +257,7 @@ def _plumb(angles: dict[str, Array], arms: str) -> None:
             angles[f"raise_{side}"] = angles[f"raise_{side}"] * (0.3 + 0.7 * upright) + lean * (1 - upright)
             angles[f"plane_{side}"] = angles[f"plane_{side}"] * upright
         elif lean.mean() > 30:
-            angles[f"raise_{side}"] = np.minimum(angles[f"raise_{side}"], lean)
+            angles[f"raise_{side}"] = angles[f"raise_{side}"] + np.min(lean - angles[f"raise_{side}"])
             angles[f"elbow_{side}"] = lean - angles[f"raise_{side}"] + 5
 
 
@@ -255,8 +273,9 @@ def perform(
     """One person's version of an exercise of LEGS, with one of ARMS where it leaves them free."""
     time = np.arange(round(seconds * rate)) / rate
     exercise = LEGS[legs]
-    held = random.random() < 0.15 if held is None else held
-    progress = _progress(time, random, held=held)
+    held = exercise.holdable and random.random() < 0.15 if held is None else held
+    slowed = time / (1.6 if legs in ("sit to stand", "lunge", "bent over") else 1)
+    progress = _progress(slowed, random, held=held, restless=not exercise.holdable)
     angles = _angles(exercise, progress, random)
     if not exercise.arms:
         own_time = _progress(time, random, held=held) if legs in ("stand", "sit", "bent over") else progress

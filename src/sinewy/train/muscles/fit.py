@@ -22,7 +22,7 @@ from sinewy.train.settings import Settings
 
 PRETRAINED = "muscles_physics.npz"
 """The encoder before it has seen any EMG. It ships so that cross-validation need not pre-train."""
-_PRETRAINING_STEPS, _TUNING_STEPS = 16000, 700
+_PRETRAINING_STEPS, _TUNING_STEPS = 17000, 800
 _FRAMES_A_BATCH = 1280
 _LENGTHS = (16, 40, WINDOW, WINDOW)
 _MEASURED_LENGTHS = (24, 40, 56, 56)
@@ -46,8 +46,10 @@ def _teacher_loss(network: Encoder, batch: Batch) -> torch.Tensor:
 def _measured_loss(network: Encoder, batch: Batch) -> torch.Tensor:
     features, factors, codes, labels, emphasis = _tensors(batch)
     activation, _ = network.activation_and_error(features, factors, codes)
-    miss = (activation - labels.nan_to_num()) * emphasis[:, None]
-    return functional.smooth_l1_loss(miss[labels.isfinite()], miss[labels.isfinite()].detach() * 0, beta=0.15)
+    guess, truth = (
+        (values * emphasis[:, None])[labels.isfinite()] for values in (activation, labels.nan_to_num())
+    )
+    return functional.smooth_l1_loss(guess, truth, beta=0.15)
 
 
 def pretrain(teacher: Deck, settings: Settings) -> Encoder:
@@ -78,15 +80,12 @@ def _learn_familiar(network: Encoder, teacher: Deck, random: np.random.Generator
 
 
 @torch.no_grad()
-def _margin_scale(pretrained: Encoder, measured: Sequence[Deck], random: np.random.Generator) -> float:
-    """What makes the band hold COVERAGE of the EMG, for an encoder that has seen none.
-
-    Most of what users film has never been measured, so the tuned encoder's own errors would flatter it.
-    """
+def _margin_scale(network: Encoder, measured: Sequence[Deck], random: np.random.Generator) -> float:
+    """What makes the plain encoder's band hold COVERAGE of the EMG."""
     ratios = []
     for deck in measured:
         features, factors, codes, labels, _ = _tensors(deck.draw(random, 150, 40))
-        activation, margin, _ = pretrained(features, factors, codes * 0).split(len(MUSCLES), dim=2)
+        activation, margin, _ = network(features, factors, codes * 0).split(len(MUSCLES), dim=2)
         ratios.append(((activation - labels).abs() / margin)[labels.isfinite()])
     return float(torch.cat(ratios).quantile(COVERAGE))
 
@@ -96,6 +95,9 @@ def fine_tune(
 ) -> Encoder:
     """A copy tuned on measured EMG, while the teacher's lessons keep it right on everything else."""
     network = copy.deepcopy(pretrained)
+    # Pre-training left the subject channels at zero, so only large codes are noticed in a short tuning.
+    torch.manual_seed(settings.seed)
+    torch.nn.init.normal_(network.subjects.weight[1:], std=6.0)
 
     def loss_of(random: np.random.Generator) -> torch.Tensor:
         frames = int(random.choice(_MEASURED_LENGTHS))
@@ -110,7 +112,7 @@ def fine_tune(
     steps = settings.steps(max(_TUNING_STEPS, len(squats.lessons)))
     loop.fit(network, loss_of, steps=steps, rate=7e-4, seed=settings.seed + 1)
     network.margin_scale.fill_(
-        _margin_scale(pretrained, [squats, laboratory], np.random.default_rng(settings.seed))
+        _margin_scale(network, [squats, laboratory], np.random.default_rng(settings.seed))
     )
     return network
 

@@ -12,9 +12,11 @@ from scipy.signal import find_peaks
 from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
+from sinewy.io.formats import read_motion
 from sinewy.io.store import read_arrays
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import unit
+from sinewy.kinematics.mapping import to_body
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.contact import Support
 from sinewy.muscles.features import RATE
@@ -27,6 +29,10 @@ from sinewy.train.settings import Settings
 
 _KNEE_RATE = 100.0
 _KNEE_CHANNELS = {"quadriceps": [0, 2], "hamstrings": [1, 3]}
+_MARKER_CHANNELS = {
+    "quadriceps": ("Rec Fem", "Vast Lat", "Vast Med"),
+    "hamstrings": ("Biceps Fem", "Semi Mem"),
+}
 _STRIDE = np.linspace(0, 1, 41)
 _ARM_CHANNELS = {
     "biceps_r": ("bic", "Bic"),
@@ -37,7 +43,7 @@ _ARM_CHANNELS = {
 }
 _ARM_LAG = 0.07  # s, of the system that streamed the arm trials
 _CURL_LOAD = 4.5
-_WALKING_PEAK = 0.3  # the captured rigs never straighten their knees, so the teacher overrates walking
+_WALKING_PEAK = 0.3  # of an activation at which a deep squat is about 0.55
 
 
 class Trial(NamedTuple):
@@ -73,7 +79,9 @@ def knee_trials(settings: Settings) -> Iterator[Trial]:
             else:
                 angles = {"spread_l": -5 * ones, "thigh_r": 5 * ones, "shank_r": 5 - flexion}
             motion = Motion(np.arange(len(ones)) / _KNEE_RATE, pose(angles | {"foot_r": -angles["shank_r"]}))
-            yield Trial(motion, {f"{muscle}_r": pooled(emg[:, _KNEE_CHANNELS[muscle]])}, seated=task == "sitting")
+            yield Trial(
+                motion, {f"{muscle}_r": pooled(emg[:, _KNEE_CHANNELS[muscle]])}, seated=task == "sitting"
+            )
 
 
 def _with_right_arm(time: Array, upper: Array, fore: Array) -> Motion:
@@ -86,7 +94,9 @@ def _with_right_arm(time: Array, upper: Array, fore: Array) -> Motion:
 
 def arm_trials(settings: Settings) -> Iterator[Trial]:
     """Arm raises and free arm movement. Left out: deliberate co-contraction, cranking and shrugs."""
-    for path in sorted([*settings.dataset("emg/arm").glob("*.npz"), *settings.dataset("emg/shoulder").glob("*.npz")]):
+    for path in sorted(
+        [*settings.dataset("emg/arm").glob("*.npz"), *settings.dataset("emg/shoulder").glob("*.npz")]
+    ):
         if any(word in path.stem.lower() for word in ("cocon", "cycl", "shrug")):
             continue
         stored = read_arrays(path)
@@ -107,7 +117,9 @@ def arm_trials(settings: Settings) -> Iterator[Trial]:
 
 
 def curl_trial(settings: Settings) -> Trial:
-    time, angle, biceps = np.loadtxt(settings.dataset("emg/elbow_curl/curl_10lb.csv"), delimiter=",", skiprows=1).T
+    time, angle, biceps = np.loadtxt(
+        settings.dataset("emg/elbow_curl/curl_10lb.csv"), delimiter=",", skiprows=1
+    ).T
     # The goniometer's zero is arbitrary; the lowest point is taken as nearly straight.
     return Trial(Motion(time, pose({"elbow_r": 15 + angle.max() - angle})), {"biceps_r": biceps}, _CURL_LOAD)
 
@@ -127,9 +139,16 @@ def _relabelled(lesson: Lesson, emg: dict[str, Array], highest: float = 1.0) -> 
 def _lesson(trial: Trial, muscles: Sequence[str]) -> Lesson:
     time = trial.motion.time
     support = Support(np.full(len(time), float(trial.seated)), np.zeros(len(time)))
-    lesson = taught(Take("laboratory", "laboratory", False, trial.motion, support), Burden(load=trial.load, load_at="hand_r"))
+    lesson = taught(
+        Take("laboratory", "laboratory", False, trial.motion, support),
+        Burden(load=trial.load, load_at="hand_r"),
+    )
     at = time[0] + FIRST_LABEL + np.arange(len(lesson.positions)) / RATE
-    emg = {name: np.interp(at, time, smooth(time, values, 3.0)) for name, values in trial.emg.items() if name in muscles}
+    emg = {
+        name: np.interp(at, time, smooth(time, values, 3.0))
+        for name, values in trial.emg.items()
+        if name in muscles
+    }
     return _relabelled(lesson, emg)
 
 
@@ -140,15 +159,34 @@ def _swings(flexion: Array, rate: float) -> Array:
     return np.asarray(peaks + (before - after) / np.minimum(2 * (before - 2 * top + after), -1e-9))
 
 
-def stride_emg(settings: Settings) -> dict[str, Array]:
-    """Ten men's mean EMG over a stride, from one swing's greatest knee flexion to the next."""
-    people: dict[str, list[Array]] = {muscle: [] for muscle in _KNEE_CHANNELS}
+def _goniometer_strides(settings: Settings, muscle: str) -> Iterator[Array]:
     for flexion, emg in _knee_trials(settings, "gait"):
         swings = _swings(flexion, _KNEE_RATE)
         frames = swings[:-1, None] + np.diff(swings)[:, None] * _STRIDE
-        for muscle, channels in _KNEE_CHANNELS.items():
-            people[muscle].append(np.interp(frames, np.arange(len(emg)), pooled(emg[:, channels])).mean(axis=0))
-    return {muscle: np.mean(strides, axis=0) for muscle, strides in people.items()}
+        yield np.interp(frames, np.arange(len(emg)), pooled(emg[:, _KNEE_CHANNELS[muscle]])).mean(axis=0)
+
+
+def _marker_strides(settings: Settings, muscle: str) -> Iterator[Array]:
+    """In each of these trials the right knee is seen for one stride."""
+    for path in sorted(settings.dataset("emg/gait").glob("uwa_fastwalking*.npz")):
+        stored, flexion = read_arrays(path), knee_flexion(to_body(read_motion(path)).positions)[:, 1]
+        first, last = (
+            half[np.argmax(flexion[half])] for half in np.array_split(np.flatnonzero(flexion >= 0), 2)
+        )
+        emg = pooled(stored["emg_envelope"][:, np.isin(stored["emg_names"], _MARKER_CHANNELS[muscle])])
+        yield np.interp(first + (last - first) * _STRIDE, np.arange(len(emg)), emg)
+
+
+def stride_emg(settings: Settings) -> dict[str, Array]:
+    """Mean EMG over a stride, from one swing's greatest knee flexion to the next.
+
+    The two laboratories weigh the same, since they disagree on timing by nearly a tenth of a stride.
+    """
+    sources = (_goniometer_strides, _marker_strides)
+    return {
+        muscle: np.mean([np.mean(list(strides(settings, muscle)), axis=0) for strides in sources], axis=0)
+        for muscle in _KNEE_CHANNELS
+    }
 
 
 def _walking_lessons(settings: Settings, teacher: Sequence[Lesson]) -> Iterator[Lesson]:
@@ -157,13 +195,16 @@ def _walking_lessons(settings: Settings, teacher: Sequence[Lesson]) -> Iterator[
     for lesson in teacher:
         if not lesson.name.endswith((": walk", ": walking")) or lesson.factors[1:].any():
             continue
-        emg, frames = {}, np.arange(len(lesson.positions))
+        emg: dict[str, Array] = {}
+        frames = np.arange(len(lesson.positions))
         for side, flexion in zip("lr", knee_flexion(lesson.positions).T, strict=True):
             swings = _swings(flexion, RATE)
             if len(swings) > 1 and np.diff(swings).max() < 1.7 * RATE:
                 swings = np.r_[2 * swings[0] - swings[1], swings, 2 * swings[-1] - swings[-2]]
                 phase = np.interp(frames, swings, np.arange(len(swings)), left=np.nan, right=np.nan) % 1
-                emg |= {f"{muscle}_{side}": np.interp(phase, _STRIDE, curve) for muscle, curve in stride.items()}
+                emg |= {
+                    f"{muscle}_{side}": np.interp(phase, _STRIDE, curve) for muscle, curve in stride.items()
+                }
         if emg:
             yield _relabelled(lesson, emg, _WALKING_PEAK)
 

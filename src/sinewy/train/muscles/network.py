@@ -32,7 +32,7 @@ class Block(nn.Module):
         heads = self.attend(tokens).reshape(tokens.shape[0], -1, 3, _HEADS, WIDTH // _HEADS)
         query, key, value = heads.permute(2, 0, 3, 1, 4)
         attended = torch.softmax(query @ key.transpose(2, 3) / math.sqrt(WIDTH // _HEADS), dim=3) @ value
-        tokens = tokens + self.merge(attended.transpose(1, 2).flatten(2))
+        tokens = tokens + self.merge(attended.transpose(1, 2).reshape(tokens.shape[0], -1, WIDTH))
         mixed: Tensor = tokens + self.mix(tokens)
         return mixed
 
@@ -40,7 +40,7 @@ class Block(nn.Module):
 def pose_and_pace(features: Tensor) -> tuple[Tensor, Tensor]:
     """The features that familiarity is judged by, and which of them are seen."""
     count = BONES - _FEET
-    seen = features[..., 6 * BONES : 6 * BONES + count].repeat_interleave(3, dim=-1)
+    seen = features[..., [6 * BONES + bone for bone in range(count) for _ in range(3)]]
     pose, pace = features[..., : 3 * count], features[..., 3 * BONES : 3 * (BONES + count)]
     return torch.cat([pose, 0.4 * pace], dim=-1), torch.cat([seen, seen], dim=-1)
 
@@ -80,14 +80,12 @@ class Encoder(nn.Module):
         """(clips, frames, MUSCLES) twice: the activation, and the size of error to expect of it."""
         # The convolution as one product over gathered frames, which trains faster on a CPU.
         frames = features.shape[1]
-        nearby = torch.arange(frames, device=features.device)[:, None] + torch.arange(
-            _KERNEL, device=features.device
+        first, last = [features[:, :1]] * (_KERNEL // 2), [features[:, -1:]] * (_KERNEL // 2)
+        padded = torch.cat([*first, features, *last], dim=1)
+        tokens = self.convolution(
+            torch.cat([padded[:, step : step + frames] for step in range(_KERNEL)], dim=2)
         )
-        padded = torch.cat(
-            [features[:, :1]] * (_KERNEL // 2) + [features] + [features[:, -1:]] * (_KERNEL // 2), dim=1
-        )
-        tokens = self.convolution(padded[:, nearby].flatten(2))
-        subject = self.subjects(codes)[:, None].expand(-1, frames, -1)
+        subject = self.subjects(codes)[:, None] * torch.ones_like(features[..., :1])
         tokens = self.blocks(torch.cat([tokens, subject], dim=2) + self.timing[:frames])
         parts = functional.softplus(self.demands(tokens).float()).reshape(
             tokens.shape[0], -1, 4, len(MUSCLES)
@@ -111,7 +109,9 @@ class Encoder(nn.Module):
     def forward(self, features: Tensor, factors: Tensor, codes: Tensor) -> Tensor:
         activation, error = self.activation_and_error(features, factors, codes)
         unfamiliarity = (1.5 * (self.distance(features) / self.familiar_distance - 1)).clamp(0, 1)[..., None]
-        margin = self.margin_scale * (error + 0.08 * activation) * (1 + unfamiliarity) + 0.1 * unfamiliarity
+        margin = (
+            self.margin_scale * (error + 0.1 * activation + 0.02) * (1 + unfamiliarity) + 0.1 * unfamiliarity
+        )
         return torch.cat([activation, margin, unfamiliarity], dim=2)
 
     def runner(self) -> Callable[[Array, Array, Array], Array]:

@@ -18,7 +18,11 @@ from sinewy.train.muscles.mia import Clips
 Scores = dict[str, float]
 _EIGHT = len(MEASURED)
 _CLIPS_A_MINUTE = 20
-_GROUPS = {"quadriceps": columns("quadriceps"), "legs": columns("quadriceps", "hamstrings"), "all eight": range(_EIGHT)}
+_GROUPS = {
+    "quadriceps": columns("quadriceps"),
+    "legs": columns("quadriceps", "hamstrings"),
+    "all eight": range(_EIGHT),
+}
 
 
 def predict(network: Network, clips: Clips, subject: int = -1) -> Array:
@@ -34,7 +38,12 @@ def rmse(guess: Array, clips: Clips) -> float:
 
 def matches(guess: Array, clips: Clips) -> Array:
     """(8,) r over all of the clips' frames."""
-    return np.array([correlation(guess[..., channel].ravel(), clips.emg[..., channel].ravel()) for channel in range(_EIGHT)])
+    return np.array(
+        [
+            correlation(guess[..., channel].ravel(), clips.emg[..., channel].ravel())
+            for channel in range(_EIGHT)
+        ]
+    )
 
 
 def seen_scores(network: Network, clips: Clips, person: int) -> Scores:
@@ -74,8 +83,14 @@ def unseen_scores(network: Network, pretrained: Network, clips: Clips, person: i
 
     sample = predict(network, minute)[..., : len(MUSCLES)]
     profile = fit_profile(sample.reshape(-1, len(MUSCLES)), minute.emg.reshape(-1, _EIGHT), MEASURED)
-    calibrated = rmse(profile.rest + profile.full_scale * profile.personal(activations["Ours"], MEASURED), test)
-    shapes = {"knee flexion": baselines.knee_alone(test), "physics alone": predict(pretrained, test), **guesses}
+    calibrated = rmse(
+        profile.rest + profile.full_scale * profile.personal(activations["Ours"], MEASURED), test
+    )
+    shapes = {
+        "knee flexion": baselines.knee_alone(test),
+        "physics alone": predict(pretrained, test),
+        **guesses,
+    }
     miss = np.abs(test.activation - activations["Ours"])
     inside = (miss <= margin[..., :_EIGHT])[np.isfinite(miss)]
     return {
@@ -103,7 +118,8 @@ def subject_tables(
     people = np.unique(clips.subject[clips.held_out]).tolist()
     seen = [seen_scores(shipped, clips, person) for person in people]
     unseen = [
-        unseen_scores(tuned_on(clips.pick(clips.subject != person)), pretrained, clips, person) for person in people
+        unseen_scores(tuned_on(clips.pick(clips.subject != person)), pretrained, clips, person)
+        for person in people
     ]
     mean = {name: mean_of([scores[name] for scores in unseen]) for name in unseen[0]}
     errors = [
@@ -111,19 +127,24 @@ def subject_tables(
         for inside, outside in zip(seen, unseen, strict=True)
     ]
     overall = mean_of(errors)
-    shares = {name: value / overall["unseen NN" if "unseen" in name else "NN"] for name, value in overall.items()}
+    shares = {
+        name: value / overall["unseen NN" if "unseen" in name else "NN"] for name, value in overall.items()
+    }
     lags = [float(clips.lag[clips.subject == person][0]) for person in people]
     calibration = mean["calibration"]
     return [
         Table(
             "Table 1: encoder RMSE, mean over subjects",
             [{"": "RMSE", **overall}, {"": "share of NN", **shares}],
-            "In the sensor's units. C- is conditioned on the subject. Ridge and ours take each channel's range "
-            "from a seen subject's training clips, and the other subjects' mean range for an unseen one.",
+            "In the sensor's units. C- is conditioned on the subject. Ridge and ours take each channel's "
+            "range from a seen subject's training clips, and the others' mean range for an unseen one.",
         ),
         Table(
             "Table 2: encoder RMSE by subject",
-            [{"subject": person, "lag (s)": lag, **row} for person, lag, row in zip(people, lags, errors, strict=True)],
+            [
+                {"subject": person, "lag (s)": lag, **row}
+                for person, lag, row in zip(people, lags, errors, strict=True)
+            ],
             "One lag a subject, found on clips that are not scored, is removed for every method.",
         ),
         Table(
@@ -132,6 +153,9 @@ def subject_tables(
         ),
         Table(
             "Unseen subjects: RMSE after calibrating on their first minute",
-            [calibration | {"share of uncalibrated": calibration["calibrated"] / calibration["uncalibrated"]}],
+            [
+                calibration
+                | {"share of uncalibrated": calibration["calibrated"] / calibration["uncalibrated"]}
+            ],
         ),
     ], mean["band"]

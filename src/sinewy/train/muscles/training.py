@@ -18,7 +18,7 @@ from sinewy.train.settings import Settings
 
 
 class Curriculum(NamedTuple):
-    """All lessons but those of Muscles in Action. `review` is the teacher's, where EMG does not overrule it."""
+    """All but Muscles in Action. `review` is the teacher's lessons, muted where EMG overrules them."""
 
     teacher: Deck
     review: Deck

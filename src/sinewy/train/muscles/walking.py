@@ -32,8 +32,13 @@ def walking_trials(settings: Settings) -> Iterator[Trial]:
         stored = read_arrays(path)
         markers = Skeleton(path.stem, tuple(map(str, stored["marker_names"])))
         names = [name.removeprefix("Right ") for name in stored["emg_names"]]
-        emg = {muscle: pooled(stored["emg_envelope"][:, np.isin(names, own)]) for muscle, own in _CHANNELS.items()}
-        yield Trial(to_body(Motion(stored["time"].astype(float), stored["markers"].astype(float), markers)), emg)
+        emg = {
+            muscle: pooled(stored["emg_envelope"][:, np.isin(names, own)])
+            for muscle, own in _CHANNELS.items()
+        }
+        yield Trial(
+            to_body(Motion(stored["time"].astype(float), stored["markers"].astype(float), markers)), emg
+        )
 
 
 def _lag(trials: list[Trial], guesses: list[Signal], muscle: str) -> float:
@@ -42,7 +47,9 @@ def _lag(trials: list[Trial], guesses: list[Signal], muscle: str) -> float:
 
     def match(lag: float) -> float:
         later = [np.interp(guess.time + lag, guess.time, guess[muscle], np.nan, np.nan) for guess in guesses]
-        return sum(correlation(values, trial.emg[muscle]) for values, trial in zip(later, trials, strict=True))
+        return sum(
+            correlation(values, trial.emg[muscle]) for values, trial in zip(later, trials, strict=True)
+        )
 
     return float(max(lags, key=match))
 
@@ -52,8 +59,17 @@ def walking_table(trials: list[Trial], methods: dict[str, Callable[[Motion], Sig
     for name, method in methods.items():
         guesses = [method(trial.motion) for trial in trials]
         pairs = list(zip(guesses, trials, strict=True))
-        row = {muscle[:-2]: np.mean([correlation(guess[muscle], trial.emg[muscle]) for guess, trial in pairs]) for muscle in _CHANNELS}
-        rows.append({"method": name, **row, "quadriceps lag (ms)": round(1000 * _lag(trials, guesses, "quadriceps_r"))})
+        row = {
+            muscle[:-2]: np.mean([correlation(guess[muscle], trial.emg[muscle]) for guess, trial in pairs])
+            for muscle in _CHANNELS
+        }
+        rows.append(
+            {
+                "method": name,
+                **row,
+                "quadriceps lag (ms)": round(1000 * _lag(trials, guesses, "quadriceps_r")),
+            }
+        )
     return Table(f"Walking: mean r over {len(trials)} trials, from markers alone", rows, "No lag is removed.")
 
 
@@ -63,7 +79,9 @@ def walking_band(trials: list[Trial], activations: list[Activation]) -> dict[str
     widths = []
     for trial, activation in zip(trials, activations, strict=True):
         for muscle, emg in trial.emg.items():
-            values, low, high = (curve[muscle] for curve in (activation.values, activation.low, activation.high))
+            values, low, high = (
+                curve[muscle] for curve in (activation.values, activation.low, activation.high)
+            )
             seen = np.isfinite(values)
             scaled = emg * values[seen].mean() / emg[seen].mean()
             inside.append(((low <= scaled) & (scaled <= high))[seen])
