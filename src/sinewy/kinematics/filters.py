@@ -42,9 +42,10 @@ def interpolate(time: Array, values: Array, at: Array, *, longest_gap: float = L
         after = np.searchsorted(known, at - 1e-9)
         inside = np.flatnonzero((before >= 0) & (after < len(known)))
         near = inside[known[after[inside]] - known[before[inside]] <= step + longest_gap + 1e-6]
-        result[np.ix_(near, columns)] = (
-            PchipInterpolator(known, samples)(at[near]) if len(known) > 1 else samples
-        )
+        with np.errstate(over="ignore"):  # The spline divides by slopes, which may be all but zero.
+            result[np.ix_(near, columns)] = (
+                PchipInterpolator(known, samples)(at[near]) if len(known) > 1 else samples
+            )
     return result.reshape(len(at), *values.shape[1:])
 
 

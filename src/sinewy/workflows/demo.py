@@ -12,7 +12,7 @@ from sinewy.workflows.pose import track_pose
 from sinewy.workflows.sleeve_demo import demo_sleeve
 
 _FILES = {
-    "muscles.mp4": "The dancer, her muscles on a body, and their curves",
+    "muscles.mp4": "The dancer, the muscles on a body, and their curves",
     "muscles.html": "The report on effort, left against right",
     "muscles.csv": "Activation from 0 to 1",
     "angles.mp4": "The skeleton beside live joint angles",
@@ -24,7 +24,7 @@ _FILES = {
 
 
 def demo(folder: PathLike = "sinewy-demo") -> Table:
-    """Track a dancer; write her muscles, joint angles, a soundtrack and a simulated sleeve into `folder`."""
+    """Track a dancer; write the muscles, joint angles, a soundtrack and a simulated sleeve into `folder`."""
     clip = asset_path("demo clip")
 
     def files(stem: str) -> list[Path]:
@@ -35,5 +35,5 @@ def demo(folder: PathLike = "sinewy-demo") -> Table:
     estimate_muscles(clip, files("muscles"))
     compose_music(clip, files("scored"), seed=1)
     demo_sleeve(motion, Path(folder))
-    shown = _FILES | {"simulated_sleeve.html": "A sleeve simulated from her elbow, before and after it slips"}
+    shown = _FILES | {"simulated_sleeve.html": "A sleeve simulated from one elbow, before and after it slips"}
     return Table(f"Written to {folder}", [{"file": name, "holds": text} for name, text in shown.items()])
