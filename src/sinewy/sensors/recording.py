@@ -1,7 +1,7 @@
 """A log made ready for a model: checked, cut at its gaps, and brought to one rate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +70,17 @@ class Recording:
         if self.snr is not None and self.snr < LEAST_SNR:
             return f"the signal-to-noise ratio is {self.snr:.1f} dB, below {LEAST_SNR:.0f} dB"
         return None
+
+    def between(self, start: float, stop: float) -> "Recording":
+        """With the pieces cut to these seconds, the stop not included."""
+        first, last = np.searchsorted(self.time, [start, stop]).tolist()
+        pieces = []
+        for rows, time, readings in self.pieces:
+            frames = slice(*np.searchsorted(time, [start, stop]))
+            if len(time[frames]):
+                cut = slice(max(rows.start, first), min(rows.stop, last))
+                pieces.append(Piece(cut, time[frames], readings[frames]))
+        return replace(self, pieces=pieces)
 
     def on_rows(self, angles_of: Callable[[Array], Array]) -> Array:
         """(rows,) angles, by a function of each piece's readings. Long gaps stay empty."""

@@ -14,6 +14,7 @@ from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.formats import SIGNAL_WRITERS
 from sinewy.render.sleeve import SleeveTrace, write_sleeve_page, write_sleeve_plot
 from sinewy.sensors.firmware import c_header
+from sinewy.sensors.follow import follow
 from sinewy.sensors.sleeve import Sleeve
 from sinewy.sensors.window import AHEAD, RATE
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
@@ -32,28 +33,30 @@ from sinewy.workflows.sleeve_summary import combined, mean_error, wearing_summar
 _PICTURES = {".png": write_sleeve_plot, ".html": write_sleeve_page}
 
 
-class _Followed(NamedTuple):
+class _Result(NamedTuple):
     sleeve: Sleeve
     trace: SleeveTrace
     summary: Summary
 
 
-def _follow(sleeve: Sleeve, name: str, log: Signal, channels: Names | None, adapt: bool) -> _Followed:
+def _follow(sleeve: Sleeve, name: str, log: Signal, channels: Names | None, adapt: bool) -> _Result:
     recording = sleeve.prepare(sleeve_channels(sleeve, log, channels))
-    adapted, verdict = sleeve.adapted(recording) if adapt else (sleeve, None)
-    after = adapted.angles(recording)
+    if adapt:
+        adapted, verdict, after, slips = follow(sleeve, recording)
+    else:
+        adapted, verdict, after, slips = sleeve, None, sleeve.angles(recording), []
     before = sleeve.angles(recording) if verdict and verdict.outcome == "applied" else None
-    summary = wearing_summary(name, adapted, recording, verdict, after)
+    summary = wearing_summary(name, adapted, recording, verdict, after, slips)
     # Known angles are compared with, and never used.
     known = log[sleeve.label] if sleeve.label.casefold() in map(str.casefold, log.names) else None
     if known is not None:
         summary["error_deg"] = mean_error(after, known)
         summary["error_unadapted_deg"] = mean_error(after if before is None else before, known)
     summary = extend(summary, notes=log.summary.get("notes", ()))
-    return _Followed(adapted, SleeveTrace(name, log.time, after, before, known), summary)
+    return _Result(adapted, SleeveTrace(name, log.time, after, before, known), summary)
 
 
-def _picture_writers(followed: list[_Followed], summary: Summary) -> dict[str, Callable[[Path], object]]:
+def _picture_writers(followed: list[_Result], summary: Summary) -> dict[str, Callable[[Path], object]]:
     traces = [each.trace for each in followed]
     return {kind: partial(write, traces=traces, summary=summary) for kind, write in _PICTURES.items()}
 
@@ -69,6 +72,7 @@ def adapt_sleeve(
     """The model adapted to an unlabelled log of one wearing; its `summary` holds the verdict.
 
     Unless the verdict is `applied`, the model is the old one, less any faulty channel.
+    If the sleeve slipped during the log, the model suits the log's end.
     Outputs are `.sleeve`, `.png` or `.html`. The other arguments are as for `run_sleeve`.
     """
     planned = plan_outputs(outputs, (".sleeve", *_PICTURES), [model, log])

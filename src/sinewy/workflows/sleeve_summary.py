@@ -25,10 +25,18 @@ def health_notes(recording: Recording, doubt: str | None, name: str) -> list[str
 
 
 def wearing_summary(
-    name: str, sleeve: Sleeve, recording: Recording, verdict: Verdict | None, angles: Array
+    name: str,
+    sleeve: Sleeve,
+    recording: Recording,
+    verdict: Verdict | None,
+    angles: Array,
+    slips: list[float],
 ) -> Summary:
     """`verdict` is None if no adaptation was asked for."""
-    known, outside = angles[np.isfinite(angles)], sleeve.share_outside(recording)
+    known, outside = (
+        angles[np.isfinite(angles)],
+        sleeve.share_outside(recording.between(max(slips, default=-np.inf), np.inf)),
+    )
     doubt = recording.doubt or ("the readings lie outside the fitted range" if outside > 0.2 else None)
     least, most = np.percentile(known, [2, 98]).tolist()
     return {
@@ -38,6 +46,7 @@ def wearing_summary(
         "most_deg": most,
         "range_of_motion_deg": most - least,
         "repetitions": len(find_repetitions(recording.time, angles)),
+        "slipped_at_s": slips,
         "left_out": recording.faults,
         "quality": {
             "trusted": doubt is None,

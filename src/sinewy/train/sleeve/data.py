@@ -10,6 +10,7 @@ from sinewy.core.signal import Signal
 from sinewy.core.types import Array
 from sinewy.io.formats import read_log, read_signal
 from sinewy.sensors.fit import Labelled, fit_model
+from sinewy.sensors.follow import Followed, follow
 from sinewy.sensors.recording import prepare
 from sinewy.sensors.sleeve import Model, Sleeve, fit_channels
 from sinewy.sensors.window import RATE
@@ -81,10 +82,10 @@ def estimates(sleeve: Sleeve, take: Take) -> Array:
     return sleeve.angles(sleeve.prepare(take.log().select(*sleeve.channels)))
 
 
-def adapted(sleeve: Sleeve, take: Take) -> tuple[Sleeve, str]:
-    sleeve, verdict = sleeve.adapted(sleeve.prepare(take.log().select(*sleeve.channels)))
-    return sleeve, verdict.outcome
+def followed(sleeve: Sleeve, take: Take) -> Followed:
+    """As `sensor run` would."""
+    return follow(sleeve, sleeve.prepare(take.log().select(*sleeve.channels)))
 
 
 def adapted_estimates(sleeve: Sleeve, take: Take) -> Array:
-    return estimates(adapted(sleeve, take)[0], take)
+    return followed(sleeve, take).angles

@@ -8,7 +8,7 @@ from sinewy.core.summary import Table
 from sinewy.sensors.sleeve import Sleeve
 from sinewy.sensors.slips import narrowed
 from sinewy.sensors.window import RATE, extremes
-from sinewy.train.sleeve.data import Take, adapted, estimates
+from sinewy.train.sleeve.data import Take, estimates, followed
 
 _HARM = 1.0  # degrees
 
@@ -45,12 +45,15 @@ def safety_table(title: str, trials: Sequence[tuple[Sleeve, Take]]) -> Table:
     results: dict[str, list[list[float]]] = {}
     for sleeve, target in trials:
         for name, seen, whole in _cases(target, rng):
-            after, outcome = adapted(sleeve, seen)
-            errors = [take.error(estimates(each, take)) for take in (seen, whole) for each in (sleeve, after)]
-            reported, true, full = (
-                np.ptp(extremes(a)) for a in (estimates(after, seen), seen.angles, whole.angles)
+            after, verdict, angles, _ = followed(sleeve, seen)
+            errors = [seen.error(estimates(sleeve, seen)), seen.error(angles)]
+            errors += (
+                errors if seen is whole else [whole.error(estimates(each, whole)) for each in (sleeve, after)]
             )
-            results.setdefault(name, []).append([*errors, outcome == "applied", true / full, reported / full])
+            ranges = [
+                np.ptp(extremes(each)) / np.ptp(extremes(whole.angles)) for each in (seen.angles, angles)
+            ]
+            results.setdefault(name, []).append([*errors, verdict.outcome == "applied", *ranges])
     rows = []
     for name, cases in results.items():
         before, now, whole_before, whole_now, was_applied, true, reported = np.array(cases).T
