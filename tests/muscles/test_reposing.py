@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sinewy.core.skeleton import BODY
-from sinewy.muscles.reposing import HANDLES, planted, repose
+from sinewy.muscles.reposing import HANDLES, planted, repose, steadied
 
 PARENTS, CHILDREN = np.array([BODY.index(*bone) for bone in BODY.bones]).T
 FEET = BODY.index("ankle_l", "ankle_r", "heel_l", "heel_r", "toe_l", "toe_r")
@@ -15,9 +15,10 @@ def bone_lengths(positions):
     return np.linalg.norm(positions[:, PARENTS] - positions[:, CHILDREN], axis=2)
 
 
-def shifted(positions, seed, size=0.1):
+def shifted(positions, seed, size=0.3):
     shifts = np.random.default_rng(seed).normal(0, size, (len(positions), len(HANDLES), 3))
-    return repose(positions, shifts, planted(positions, 30))
+    rests = planted(positions, 30)
+    return steadied(np.arange(len(positions)) / 30, positions, repose(positions, shifts, rests), rests)
 
 
 @given(st.sampled_from(["squat", "stand", "kick", "lunge", "push-up", "sit"]), st.integers(0, 999))

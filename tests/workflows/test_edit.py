@@ -10,6 +10,7 @@ from sinewy.core.skeleton import BODY
 from sinewy.io.npz import read_npz, write_npz
 from sinewy.muscles.editing import scaled, stitched
 from sinewy.muscles.physics import simulate
+from sinewy.muscles.reposing import HANDLES, handles
 
 FEET = BODY.index("ankle_l", "ankle_r", "toe_l", "toe_r")
 
@@ -52,6 +53,24 @@ def test_the_muscle_changes_the_asked_way_and_the_feet_stay(legs, arms, muscle, 
     )
     assert way * (simulate(edit)[muscle] - simulate(motion)[muscle]).mean() > 0
     np.testing.assert_allclose(edit.positions[:, FEET], motion.positions[:, FEET], atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("muscle", "kept"), [("quadriceps", ("wrist_l", "wrist_r")), ("biceps_l", ("pelvis", "neck", "wrist_r"))]
+)
+def test_other_limbs_are_left_alone(muscle, kept):
+    motion = exercise("half squat", "curl", seconds=4)
+    after, before = (
+        handles(one.positions) for one in (sinewy.edit_motion(motion, scale={muscle: 0.5}), motion)
+    )
+    changes = dict(
+        zip(
+            HANDLES,
+            np.abs(np.linalg.norm(after, axis=2) - np.linalg.norm(before, axis=2)).max(axis=0),
+            strict=True,
+        )
+    )
+    assert max(changes[handle] for handle in kept) < 1e-3 < 0.01 < max(changes.values())
 
 
 def test_stitching_a_squats_quadriceps_makes_a_stander_squat():

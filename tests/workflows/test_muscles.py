@@ -102,6 +102,13 @@ def test_compare_finds_the_harder_recording(cli, squats, tmp_path):
     assert {row["finding"] for row in same.muscles.rows} <= {"no clear change", "at rest"}
 
 
+def test_a_recording_that_starts_at_the_bottom_is_compared_in_step():
+    whole = exercise(seconds=20)
+    late = whole.frames(slice(int(whole["pelvis"][:200, 1].argmin()), None))
+    ours, theirs = (cycles[..., 0].mean(axis=0) for cycles in sinewy.compare_recordings(late, whole).cycles)
+    assert np.corrcoef(ours, theirs)[0, 1] > 0.95
+
+
 def test_compare_without_repetitions_takes_each_whole(tmp_path):
     result = sinewy.compare_recordings(exercise("stand", seconds=2), exercise(), tmp_path / "c.png")
     assert any("compared whole" in note for note in result.summary["notes"])

@@ -101,6 +101,20 @@ def _by_repetition(pair: tuple[Muscles, Muscles], groups: list[str]) -> Table:
     return Table("Repetition by repetition", rows, first.note)
 
 
+def _opens_first(muscles: Muscles) -> bool:
+    """Whether the leading angle rises in the first half of a repetition."""
+    start, peak, _ = np.interp(muscles.repetitions[0], muscles.time, muscles.angles[muscles.leading])
+    return bool(peak > start)
+
+
+def _from_first_turn(muscles: Muscles) -> Muscles:
+    """With repetitions counted from their other end."""
+    later = muscles.time >= muscles.repetitions[0].peak
+    return replace(
+        muscles, repetitions=find_repetitions(muscles.time[later], muscles.angles[muscles.leading][later])
+    )
+
+
 def compare(first: Muscles, second: Muscles) -> Comparison:
     notes = [
         f"{letter}: {note}" for letter, one in (("A", first), ("B", second)) for note in one.summary["notes"]
@@ -110,6 +124,9 @@ def compare(first: Muscles, second: Muscles) -> Comparison:
             second = replace(second, leading=first.leading, repetitions=same_joint)
         elif first.repetitions and second.repetitions:
             notes.append("A and B repeat at different joints, so they may not be the same exercise.")
+    if first.repetitions and second.repetitions and _opens_first(first) != _opens_first(second):
+        # One began halfway through, as at the bottom of a squat.
+        first, second = (one if _opens_first(one) else _from_first_turn(one) for one in (first, second))
     pair = first, second
     spans = [one.repetitions for one in pair]
     if not all(spans):

@@ -16,18 +16,15 @@ from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import length, stature
 from sinewy.muscles.decoder import RATE, decode_levels, emg_levels
-from sinewy.muscles.names import MEASURED
+from sinewy.muscles.names import ARM_COLUMNS, MEASURED, MUSCLES
 from sinewy.muscles.posture import USUAL_HEIGHT, even_positions, on_timestamps
-from sinewy.muscles.reposing import HANDLES, handles, heading, planted, repose
-from sinewy.muscles.sensitivity import least_shifts, root_change
+from sinewy.muscles.reposing import HANDLES, handles, heading, planted, repose, steadied
+from sinewy.muscles.sensitivity import least_shifts
 
 CORRECTIONS = 4
 _FURTHEST = np.array([0.35, 0.28, 0.3, 0.3, 0.45, 0.45])  # metres, for each handle
-_SMOOTHING, _JUDGING = 1.0, 0.5  # Hz, of a step and of whether it helped
-_RELUCTANCE = 0.3  # the miss that is worth a metre of shift
-_GAIN = 1.5
-_BOLD = 1.0
-_FIRST = 1.0
+_SMOOTHING, _JUDGING = 0.7, 0.5  # Hz, of a step and of whether it helped
+_FIRST_GAIN = 3.0  # damping and smoothing both shorten a step
 
 
 def scaled(activation: Array, factor: float) -> Array:
@@ -51,6 +48,19 @@ def _reconstructed_difference(before: Array, wanted: Array) -> Array:
     return np.asarray(edited - unedited)
 
 
+def _movable(edited: Array, positions: Array) -> Array:
+    """(frames, HANDLES, 1) from 0 to 1. An arm moves for its own muscles, and the body for the others.
+
+    Where the hands are planted, only the body can move for the arms.
+    """
+    arms = [MUSCLES[column][-2:] for column in ARM_COLUMNS if edited[column]]
+    body = np.maximum(edited.sum() > len(arms), planted(positions, RATE)[:, 2:].max(axis=1))
+    shares = [
+        np.full(len(body), handle[-2:] in arms) if handle.startswith("wrist") else body for handle in HANDLES
+    ]
+    return np.stack(shares, axis=1)[..., None]
+
+
 class _Poser:
     """Puts shifts at RATE on a motion's own frames."""
 
@@ -59,13 +69,14 @@ class _Poser:
         self.time, self.positions = even_positions(motion, RATE)
         rests = planted(smooth(motion.time, motion.positions, 4.0), motion.rate)
         # A foot is let go gradually, and only once it has left the floor.
-        self.rests = np.maximum(rests, (2 * smooth(motion.time, rests, 3.0)).clip(0, 1))
+        self.rests = np.maximum(rests, (2 * smooth(motion.time, rests, 1.5)).clip(0, 1))
 
     def __call__(self, shifts: Array) -> Motion:
         time = self.motion.time
         fine = smooth(time, on_timestamps(self.time, shifts.reshape(len(shifts), -1), time), 4.0)
         fine = self.size * fine.reshape(len(time), len(HANDLES), 3)
-        return replace(self.motion, positions=repose(self.motion.positions, fine, self.rests))
+        reposed = repose(self.motion.positions, fine, self.rests)
+        return replace(self.motion, positions=steadied(time, self.motion.positions, reposed, self.rests))
 
 
 def recommend(
@@ -86,18 +97,24 @@ def recommend(
     time, positions = pose.time, pose.positions
     reached, goal = (on_timestamps(motion.time, values, time) for values in (activation, wanted))
 
-    def cost(shifts: Array, found: Array) -> Array:
-        miss = np.abs(root_change(found, goal))[:, edited].mean(axis=1)
-        return smooth(time, miss + _RELUCTANCE * length(shifts.reshape(len(time), -1)), _JUDGING)
+    movable = _movable(edited, positions)
 
-    shifts, gain = np.zeros((len(time), len(HANDLES), 3)), np.full(len(time), _GAIN)
+    asked = np.nanmax(np.abs(goal - reached)) + 1e-9
+
+    def cost(shifts: Array, found: Array) -> Array:
+        """Mostly the miss that lasts, since posture cannot shape each burst; and a little for moving at all."""
+        miss = np.nan_to_num(found - goal)[:, edited] / asked
+        passing = 0.3 * np.abs(miss).mean(axis=1) + 0.05 * length(shifts.reshape(len(time), -1))
+        return np.asarray(np.abs(smooth(time, miss, _JUDGING)).mean(axis=1) + smooth(time, passing, _JUDGING))
+
+    shifts, gain = np.zeros((len(time), len(HANDLES), 3)), np.full(len(time), _FIRST_GAIN)
     # The paper's decoder knows only the eight measured muscles.
-    for correction in range(0 if edited[: len(MEASURED)].any() and _FIRST else 1, corrections + 1):
+    for correction in range(0 if edited[: len(MEASURED)].any() else 1, corrections + 1):
         progress.report("Editing", correction / (corrections + 1))
         if correction:
-            step = gain[:, None, None] * least_shifts(positions, reached, goal, edited)
+            step = gain[:, None, None] * least_shifts(positions, reached, goal, edited, movable)
         else:
-            step = _reconstructed_difference(reached, goal)
+            step = movable * _reconstructed_difference(reached, goal)
         trial = shifts + smooth(time, step @ heading(positions), _SMOOTHING)
         trial /= np.maximum(length(trial) / _FURTHEST, 1)[..., None]
         moved = pose(trial)
@@ -110,6 +127,6 @@ def recommend(
         shifts = shifts + kept[:, None, None] * (trial - shifts)
         reached = reached + kept[:, None] * (found - reached)
         positions = positions + kept[:, None, None] * (even_positions(moved, RATE)[1] - positions)
-        gain *= 0.4 + _BOLD * kept if correction else 1
+        gain *= 0.4 + 1.3 * kept if correction else 1
     moved = pose(shifts)
     return moved, encode(moved)

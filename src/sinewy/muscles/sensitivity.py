@@ -16,7 +16,7 @@ SHAPE = (len(MUSCLES), 3 * len(HANDLES))
 """Of the network's answer for a frame: each muscle's `root_change` for each shift by its EASE."""
 EASE = np.array([[0.02, 0.06, 0.035], [0.03, 0.05, 0.07], *[[0.03, 0.05, 0.06]] * 2, *[[0.08, 0.1, 0.1]] * 2])
 """(HANDLES, 3) metres sideways, up and forwards that feel like the same amount of change."""
-_DAMPING = 0.1
+_DAMPING = 0.2
 _SHOWN_JOINTS = BODY.index(
     "neck",
     *(f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist", "knee", "ankle") for side in "lr"),
@@ -35,9 +35,13 @@ def root_change(before: Array, after: Array) -> Array:
     return np.asarray(10 * np.nan_to_num(np.sqrt(after) - np.sqrt(before)))
 
 
-def least_shifts(positions: Array, activation: Array, wanted: Array, edited: Array) -> Array:
-    """The easiest (frames, HANDLES, 3) shifts, in the body's own axes, to suit the `edited` muscles."""
+def least_shifts(positions: Array, activation: Array, wanted: Array, edited: Array, movable: Array) -> Array:
+    """The easiest (frames, HANDLES, 3) shifts, in the body's own axes, to suit the `edited` muscles.
+
+    `movable` is (frames, HANDLES, 1) from 0 to 1.
+    """
     answers = run_in_windows(WEIGHTS, pose_features(positions, activation)).reshape(-1, *SHAPE)[:, edited]
+    answers = answers * movable.repeat(3, axis=2).reshape(len(answers), 1, -1)
     system = answers @ answers.swapaxes(1, 2) + _DAMPING * np.eye(edited.sum())
     amounts = np.linalg.solve(system, root_change(activation, wanted)[:, edited, None])
     return np.asarray((answers * amounts).sum(axis=1).reshape(-1, *EASE.shape) * EASE)

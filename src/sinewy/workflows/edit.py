@@ -87,8 +87,9 @@ def edit_motion(
     before = encode(motion).values
     wanted = before.values.copy()
     for names, other in stitch.items():
-        # The options that describe the first recording do not describe this one.
-        theirs = encode(load_motion(other, need_3d=True)).values
+        # Who is followed, and how they were filmed, is said of the first recording alone.
+        as_saved = Reading(rate=reading.rate, skeleton=reading.skeleton)
+        theirs = encode(load_motion(other, reading=as_saved, need_3d=True)).values
         for column in _in_view(chosen[names], theirs, other):
             wanted[:, column] = editing.stitched(motion.time, theirs.time, theirs.values[:, column])
     for names, factor in scale.items():

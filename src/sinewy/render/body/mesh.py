@@ -14,12 +14,12 @@ from sinewy.core.files import atomic
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.io.store import read_store, write_store
-from sinewy.render.body.posing import SEGMENTS
+from sinewy.render.body.posing import SEGMENTS, segment_axes
 from sinewy.render.body.raster import cover
 from sinewy.render.body.regions import muscle_map
 from sinewy.runtime.assets import asset_path, cache_folder
 
-_REVISION = 1  # raise it when the figure changes, so that cached ones are made again
+_REVISION = 2  # raise it when the figure changes, so that cached ones are made again
 _TEXELS = 1024
 _SHOWN = ("body", "helper-l-eye", "helper-r-eye")
 
@@ -35,7 +35,7 @@ class Mesh:
         texture: see `regions.muscle_map`.
         segments, weights: (vertices, 4), the SEGMENTS that move each vertex, and how much.
         joints: (BODY joints, 3).
-        pivots: (SEGMENTS, 3).
+        axes, pivots: (SEGMENTS, 3, 3) and (SEGMENTS, 3), how segments lie and the points they turn about.
     """
 
     vertices: Array
@@ -46,6 +46,7 @@ class Mesh:
     segments: Array
     weights: Array
     joints: Array
+    axes: Array
     pivots: Array
 
 
@@ -194,5 +195,6 @@ def _build() -> Mesh:
         segments.astype(np.uint8),
         (strongest / strongest.sum(axis=1, keepdims=True)).astype(np.float32),
         _body_joints(heads),
+        segment_axes(_body_joints(heads)[None])[0],
         np.array([heads[segment] for segment in SEGMENTS]),
     )

@@ -33,7 +33,7 @@ def scale_colours(shares: Array) -> Array:
 def body_poses(time: Array, positions: Array) -> Poses:
     """The figure's poses for (frames, BODY joints, 3) positions in metres. One frame is enough."""
     mesh = load_mesh()
-    return pose_figure(time, positions, mesh.joints, mesh.pivots)
+    return pose_figure(time, positions, mesh.joints, mesh.axes, mesh.pivots)
 
 
 def draw_caption(*parts: tuple[str, str]) -> Array:

@@ -70,7 +70,7 @@ def _limb(upper: Array, lower: Array, trunk: Array, bend: int, droop: float) -> 
     return unit(trust * unit(normal) + (1.01 - trust) * untwisted), untwisted
 
 
-def _axes(positions: Array) -> Array:
+def segment_axes(positions: Array) -> Array:
     """(frames, SEGMENTS, 3, 3): each segment's left, up and forward axes, as rows."""
     at = by_name(positions)
     spine = _known(at["neck"] - at["pelvis"], UP)
@@ -131,14 +131,14 @@ def _facing(time: Array, hips: Array) -> Array:
     return frame(np.cos(_ASIDE) * across + np.sin(_ASIDE) * np.cross(across, UP), UP)
 
 
-def pose_figure(time: Array, positions: Array, rest: Array, pivots: Array) -> Poses:
+def pose_figure(time: Array, positions: Array, rest: Array, rest_axes: Array, pivots: Array) -> Poses:
     """The poses for (frames, BODY joints, 3) positions in metres. One frame is enough.
 
-    `rest` is the mesh's own (BODY joints, 3), and `pivots` the (SEGMENTS, 3) points that segments turn about.
+    The other arguments are a Mesh's `joints`, `axes` and `pivots`.
     """
     positions = _stood_up(positions)
-    axes = _axes(positions)
-    rotations = _facing(time, axes[:, 0])[:, None] @ axes.swapaxes(-1, -2) @ _axes(rest[None])
+    axes = segment_axes(positions)
+    rotations = _facing(time, axes[:, 0])[:, None] @ axes.swapaxes(-1, -2) @ rest_axes
     places = np.zeros((len(time), len(SEGMENTS), 3))
     for index, segment in enumerate(SEGMENTS[1:], start=1):
         parent = SEGMENTS.index(_PARENTS[segment])

@@ -108,8 +108,18 @@ def _taught_examples(takes: list[Take], subject: int) -> Examples:
     return Examples(np.array(levels), np.array(joints), np.full(len(levels), subject))
 
 
-def _varied(batch: Examples, random: np.random.Generator, dropped: float) -> tuple[Array, Array]:
-    """The clips as other people's electrodes might give them, half of them mirrored."""
+def without_habits(examples: Examples) -> Examples:
+    """The clips with each subject's mean pose made everyone's.
+
+    A decoder for new people would otherwise learn to tell subjects by their EMG, and recall their posture.
+    """
+    people, own = np.unique(examples.subject, return_inverse=True)
+    habits = np.stack([examples.joints[own == number].mean(axis=(0, 1)) for number in range(len(people))])
+    return examples._replace(joints=examples.joints - (habits - habits.mean(axis=0))[own, None])
+
+
+def _varied(batch: Examples, random: np.random.Generator) -> tuple[Array, Array]:
+    """The clips as other people's electrodes might give them, half mirrored, and with channels missing."""
     levels, joints = batch.levels.copy(), batch.joints.copy()
     flip = random.random(len(levels)) < 0.5
     levels[flip] = levels[flip][..., MIRROR_ORDER[: len(MEASURED)]]
@@ -117,7 +127,7 @@ def _varied(batch: Examples, random: np.random.Generator, dropped: float) -> tup
     each_channel = (len(levels), 1, len(MEASURED))
     levels *= np.exp(random.normal(0, 0.3, each_channel) + random.normal(0, 0.15, levels.shape))
     levels += random.normal(0, 0.08, each_channel) + random.normal(0, 0.03, levels.shape)
-    share = dropped * random.choice([0.3, 0.3, 1, 2.5], (len(levels), 1, 1))
+    share = random.choice([0.075, 0.075, 0.25, 0.625], (len(levels), 1, 1))
     return np.where(random.random(each_channel) < share, np.nan, levels), joints
 
 
@@ -131,7 +141,7 @@ def fit_decoder(
 
     def loss_of(random: np.random.Generator) -> torch.Tensor:
         batch = examples.pick(random.choice(len(weights), _BATCH, p=weights / weights.sum()))
-        levels, joints = _varied(batch, random, 0.25)
+        levels, joints = _varied(batch, random)
         features, true, subject = (
             torch.tensor(rows, device=DEVICE) for rows in (decoder_input(levels), joints, batch.subject)
         )
@@ -170,7 +180,10 @@ def train(settings: Settings) -> Table:
     clips, takes = load_mia(settings), load_corpus(settings)
     measured = measured_examples(clips, as_filmed=False)
     people = measured.subject.max() + 1
-    training = measured.pick(~clips.held_out), _taught_examples([t for t in takes if not t.held_out], people)
+    training = (
+        without_habits(measured.pick(~clips.held_out)),
+        _taught_examples([t for t in takes if not t.held_out], people),
+    )
     examples = Examples(*map(np.concatenate, zip(*training, strict=True)))
     weights = evenly_by(examples.subject) * np.where(examples.subject == people, 2 * people, 1)
     network = fit_decoder(

@@ -17,6 +17,7 @@ from sinewy.train.decoder.emg import (
     millimetres,
     misses,
     predict,
+    without_habits,
 )
 from sinewy.train.muscles.mia import load_mia
 from sinewy.train.settings import Settings
@@ -49,12 +50,13 @@ def ridge(training: Examples, test: Examples) -> Array:
 
 def _methods(training: Examples, settings: Settings, *, seen: bool) -> dict[str, Callable[[Examples], Array]]:
     people, own_numbers = np.unique(training.subject, return_inverse=True)
+    fitted = (training if seen else without_habits(training))._replace(subject=own_numbers)
     steps = settings.steps(max(300, len(own_numbers) // 3))
     # A checkpoint is resumed only for the same clips, steps and seed.
-    stamp = f"{zlib.crc32(training.levels.tobytes()):08x}-{steps}-{settings.seed}"
+    stamp = f"{zlib.crc32(fitted.joints.tobytes() + fitted.levels.tobytes()):08x}-{steps}-{settings.seed}"
     plain, conditioned = (
         fit_decoder(
-            training._replace(subject=own_numbers),
+            fitted,
             evenly_by(own_numbers),
             steps,
             settings.seed,
@@ -69,7 +71,7 @@ def _methods(training: Examples, settings: Settings, *, seen: bool) -> dict[str,
             training.pick(training.subject == test.subject[0]), test
         )
     return methods | {
-        "ridge": lambda test: ridge(training, test),
+        "ridge": lambda test: ridge(fitted, test),
         "ours": lambda test: predict(plain, test),
         "C-ours": lambda test: predict(conditioned, test, known_subjects=seen),
     }
