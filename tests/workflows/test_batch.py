@@ -127,6 +127,12 @@ def test_a_killed_run_is_taken_up_where_it_stopped(tmp_path):
     assert_all_whole(out, 30, 4000)
 
 
+def test_a_scheduler_address_needs_a_port(tmp_path):
+    pytest.importorskip("distributed")
+    with pytest.raises(SinewyError, match="tcp://HOST:8786"):
+        run_batch(convert, clips(tmp_path, 1), tmp_path / "out", batch=Batch(scheduler="127.0.0.1"))
+
+
 def test_a_cluster_finishes_though_a_worker_is_killed(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     clips(tmp_path, 24, walk(3000))

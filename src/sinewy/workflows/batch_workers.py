@@ -60,11 +60,16 @@ def on_cluster(tasks: list[Task], address: str) -> Iterator[Row]:
     """The scheduler gives the tasks of a worker that dies to another."""
     try:
         from distributed import Client, KilledWorker, as_completed
+        from distributed.comm import get_address_host_port
     except ModuleNotFoundError as error:
         raise SinewyError("--scheduler needs Dask: install sinewy with its `cluster` extra") from error
     try:
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError) as error:
+        raise SinewyError(f"--scheduler is an address such as tcp://HOST:8786, not {address!r}") from error
+    try:
         client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, TypeError) as error:
         raise SinewyError(f"no Dask scheduler answers at {address}") from error
     with client:
         futures = dict(zip(client.map(Task.run, tasks, pure=False), tasks, strict=True))
