@@ -18,7 +18,7 @@ from sinewy.music import band, drums, remi
 from sinewy.music.arrange import arrange
 from sinewy.train.band.network import PRESETS, BandNetwork
 from sinewy.train.drums.onsets import OnsetTransformer
-from sinewy.train.drums.unet import FeelUNet
+from sinewy.train.drums.unet import MEMBERS, FeelEnsemble, FeelUNet
 
 BARS, TEMPO = 30, 120
 INSTRUMENTS = ("piano", "guitar", "bass")
@@ -67,7 +67,10 @@ def main():
     torch.set_grad_enabled(False)
     labels = [torch.from_numpy(label) for label in drums.describe(0, TEMPO).values()]
     cues = np.where(rhythm_of(BARS).onsets, drums.ONSET, drums.FREE)
-    transformer, unet = OnsetTransformer(torch.zeros(drums.WORDS, 9)).eval(), FeelUNet().eval()
+    transformer, unet = (
+        OnsetTransformer(torch.zeros(drums.WORDS, 9)).eval(),
+        FeelEnsemble([FeelUNet() for _ in range(MEMBERS)]).eval(),
+    )
 
     striking, hits = timed(lambda: drums.strike(cues, 0, TEMPO, np.random.default_rng(0)))
     feeling, _ = timed(lambda: drums.feel(hits, 0, TEMPO))
@@ -81,7 +84,9 @@ def main():
     playing, parts = timed(play)
     lengths = [BARS + len(notes) + len(set(notes[:, 0])) for notes in parts]
     eager_drums = timed(lambda: eager_onsets(transformer, labels))[0]
-    eager_feel = timed(lambda: unet(torch.zeros(BARS - 1, drums.WINDOW, 9), *labels))[0]
+    eager_feel = timed(
+        lambda: unet(torch.zeros(BARS - 1, drums.WINDOW, 9), torch.zeros(BARS - 1, 16, 9), *labels)
+    )[0]
     eager_paper = eager_band("paper", lengths)
     print(f"{'':42}{'ours':>8}{'eager':>8}{'ratio':>7}")
     for name, ours, eager in (

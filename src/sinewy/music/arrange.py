@@ -56,7 +56,7 @@ def arrange(
     }
 
     if pitched := [name for name in _TEXTURES if name in instruments]:
-        minor, shift = bool(luck["key"].random() < 0.4), int(luck["key"].integers(-3, 5))
+        minor, shift = bool(luck["key"].random() < 0.4), int(luck["key"].integers(-2, 5))
         # The band learned from programmed drums, which have few ghost notes.
         groove = (hits & (velocity > _GHOST_NOTE)).reshape(-1, STEPS_PER_BAR, kit.DRUMS)
         brief = remi.Brief("chords", minor, rhythm.tempo)

@@ -12,8 +12,8 @@ from sinewy.music import harmony, remi
 from sinewy.music.band_decoder import Decoder
 from sinewy.music.sampling import draw
 
-_RANGES = {"piano": (36, 88), "guitar": (43, 81), "bass": (31, 52)}
-_LONGEST_CHORD = 4  # half bars
+_RANGES = {"piano": (36, 88), "guitar": (43, 81), "bass": (28, 52)}
+_LOOPS = (1, 2, 4)  # bars
 _OUT_OF_KEY_COST = 2.0
 _WORD, _NOTES = remi.COLUMN["word"], remi.COLUMN["notes"]
 
@@ -41,17 +41,19 @@ class _Writer(ABC):
 @dataclass
 class _ChordWriter(_Writer):
     allowed: Array
-    recent: list[int] = field(default_factory=list)
 
     def choose(self, logits: Array) -> int:
-        if len(self.bars[-1]) == 2:
+        half = len(self.bars[-1])
+        if half == 2:
             return remi.BAR
-        allowed = self.allowed[self.reader.bar, len(self.bars[-1])].copy()
-        if self.recent == self.recent[:1] * _LONGEST_CHORD and self.recent and allowed.sum() > 1:
-            allowed[self.recent[0]] = False
-        chord = int(draw(np.where(allowed, logits[remi.FIRST_CHORD :], -np.inf), self.rng, 1.0, 0.05))
-        self.recent = [*self.recent, chord][-_LONGEST_CHORD:]
-        return remi.FIRST_CHORD + chord
+        allowed = self.allowed[self.reader.bar, half].copy()
+        # Left alone, a small model stays in its first loop. One that has gone round twice must move on.
+        for bars in _LOOPS if half == 0 else ():
+            once, twice = self.bars[-2 * bars - 1 : -bars - 1], self.bars[-bars - 1 : -1]
+            if once and once == twice and allowed.sum() > 1:
+                allowed[once[0][0] - remi.FIRST_CHORD] = False
+        chord = draw(np.where(allowed, logits[remi.FIRST_CHORD :], -np.inf), self.rng, 1.0, 0.05)
+        return remi.FIRST_CHORD + int(chord)
 
 
 class _NoteWriter(_Writer):

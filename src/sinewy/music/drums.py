@@ -21,6 +21,7 @@ LAGS = np.array([1, 2, 4, 8, *range(STEPS_PER_BAR, 9 * STEPS_PER_BAR, STEPS_PER_
 ENCODER, DECODER, FEEL = "drums-encoder.onnx", "drums-decoder.onnx", "drums-feel.onnx"
 
 _TEMPERATURE, _FLOOR = 0.8, 0.05
+_BARS_AROUND = 12
 
 
 def recall(words: Array, steps: Array, earliest: Array | int = 0) -> Array:
@@ -62,6 +63,15 @@ def _barred(vocabulary: Array) -> Array:
     return barred
 
 
+def usual_bars(hits: Array) -> Array:
+    """For the window that starts on each bar: the mean of the bars around it, (bars, 16, 9)."""
+    bars = hits.reshape(-1, STEPS_PER_BAR, kit.DRUMS)
+    total, index = np.pad(bars, ((1, 0), (0, 0), (0, 0))).cumsum(axis=0), np.arange(len(bars))
+    first, last = np.maximum(index - _BARS_AROUND, 0), np.minimum(index + 2 + _BARS_AROUND, len(bars))
+    usual: Array = (total[last] - total[first]) / (last - first)[:, None, None]
+    return usual.astype(np.float32)
+
+
 def feel(hits: Array, style: int, tempo: float) -> tuple[Array, Array]:
     """For whole bars of hits (steps, 9): velocities (1 to 127) and offsets in steps, each (steps, 9).
 
@@ -72,7 +82,8 @@ def feel(hits: Array, style: int, tempo: float) -> tuple[Array, Array]:
         velocity, offset = feel(np.tile(hits, (2, 1)), style, tempo)
         return velocity[:STEPS_PER_BAR], offset[:STEPS_PER_BAR]
     windows = np.concatenate([bars[:-1], bars[1:]], axis=1)
-    (played,) = load_network(FEEL, 1).run(None, {"hits": windows} | describe(style, tempo))
+    inputs = {"hits": windows, "usual": usual_bars(hits)[:-1]} | describe(style, tempo)
+    (played,) = load_network(FEEL, 1).run(None, inputs)
     first, second = np.split(played, 2, axis=1)
     means = (np.concatenate([first, second[-1:]]) + np.concatenate([first[:1], second])) / 2
     velocity, offset = means.reshape(len(hits), kit.DRUMS, 2).transpose(2, 0, 1)

@@ -6,10 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from sinewy.core.errors import SinewyError
-from sinewy.core.rhythm import STEPS_PER_BAR, STEPS_PER_BEAT, Rhythm
+from sinewy.core.rhythm import STEPS_PER_BAR, STEPS_PER_BEAT, STRONG_ACCENT, Rhythm
 from sinewy.core.types import Array
 
-STRONG = 0.5
 _RING_SECONDS = 0.35
 
 
@@ -43,7 +42,7 @@ class Form:
 def read_form(rhythm: Rhythm) -> Form:
     times, steps = rhythm.grid[:-1], np.arange(len(rhythm.energy))
     inside = (times >= rhythm.start) & (times < rhythm.end)
-    strong = (rhythm.accents >= STRONG) & inside
+    strong = (rhythm.accents >= STRONG_ACCENT) & inside
     playing = _bridged((rhythm.energy > 0) & inside | strong)
     if not playing.any():
         raise SinewyError("there is no movement to set to music")

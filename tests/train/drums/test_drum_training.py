@@ -9,6 +9,7 @@ from sinewy.train.drums import groove
 from sinewy.train.drums.evaluation import feel_table
 from sinewy.train.drums.export import export_feel, export_onsets
 from sinewy.train.drums.training import train_feel, train_onsets
+from sinewy.train.drums.unet import FeelEnsemble
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,7 @@ def test_the_exported_networks_match_and_the_decoder_cannot_see_ahead(played, tm
         train_feel(played, 4, 0, tmp_path / "b.pt").cpu(),
     )
     export_onsets(onsets, tmp_path)
-    export_feel(feel, tmp_path)
+    export_feel(FeelEnsemble([feel]), tmp_path)
     labels, cues = drums.describe(0, 120), np.arange(32)[None] % 5
     recalled = drums.recall(np.arange(64), np.arange(32, 64))[None]
     monkeypatch.setenv("SINEWY_WEIGHTS", str(tmp_path))
@@ -64,7 +65,16 @@ def test_the_exported_networks_match_and_the_decoder_cannot_see_ahead(played, tm
         load_network.cache_clear()
     with torch.no_grad():
         whole = onsets(*map(torch.from_numpy, (cues, *labels.values(), recalled)))
-        expected = feel(*map(torch.from_numpy, (played.hits[None, :32].astype(np.float32), *labels.values())))
+        expected = feel(
+            *map(
+                torch.from_numpy,
+                (
+                    played.hits[None, :32].astype(np.float32),
+                    drums.usual_bars(played.hits[:32])[:1],
+                    *labels.values(),
+                ),
+            )
+        )
     np.testing.assert_allclose(logits, whole[:, :9], atol=0.02)
     np.testing.assert_allclose(felt, expected[0], rtol=0.005, atol=0.002)
 

@@ -15,7 +15,7 @@ from sinewy.core.types import Array
 from sinewy.music import remi
 from sinewy.train.band.corpus import IGNORED, Batch, Corpus, batches, reading_order
 from sinewy.train.band.network import BandNetwork
-from sinewy.train.loop import DEVICE, _fast_bfloat16, log
+from sinewy.train.loop import DEVICE, fast_bfloat16, log
 
 _WARM_UP_STEPS = 100
 _CHECKPOINT_EVERY = 250
@@ -84,7 +84,7 @@ def fit(network: BandNetwork, corpus: Corpus, steps: int, checkpoint: Path) -> N
     for step, batch in enumerate(islice(stream, max(0, steps - done)), start=done + 1):
         # Flat, then falling over the last 40%: a run can be lengthened until then at no loss.
         scale = min(step / _WARM_UP_STEPS, 1.0, (steps - step + 1) / (0.4 * steps))
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_fast_bfloat16()):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=fast_bfloat16()):
             losses, memory = batch_losses(network, batch, memory)
         loss = losses.sum() / int((batch.targets != IGNORED).sum())
         torch.autograd.backward(loss)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import torch
 
+from sinewy.core.rhythm import STEPS_PER_BAR
 from sinewy.music import drums
 from sinewy.music.kit import DRUMS
 from sinewy.train.drums.onsets import OnsetTransformer
-from sinewy.train.drums.unet import FeelUNet
+from sinewy.train.drums.unet import FeelEnsemble
 from sinewy.train.graphs import export_method
 
 _LABELS = {"style": torch.zeros(1, dtype=torch.int64), "pace": torch.zeros(1)}
@@ -37,6 +38,16 @@ def export_onsets(network: OnsetTransformer, folder: Path) -> None:
     )
 
 
-def export_feel(network: FeelUNet, folder: Path) -> None:
-    inputs = {"hits": torch.zeros(1, drums.WINDOW, DRUMS)} | _LABELS
-    export_method(network, network.forward, folder / drums.FEEL, inputs, ["played"], {"hits": _WINDOWS})
+def export_feel(network: FeelEnsemble, folder: Path) -> None:
+    inputs = {
+        "hits": torch.zeros(1, drums.WINDOW, DRUMS),
+        "usual": torch.zeros(1, STEPS_PER_BAR, DRUMS),
+    } | _LABELS
+    export_method(
+        network,
+        network.forward,
+        folder / drums.FEEL,
+        inputs,
+        ["played"],
+        {"hits": _WINDOWS, "usual": _WINDOWS},
+    )

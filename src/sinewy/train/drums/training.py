@@ -62,6 +62,9 @@ def train_onsets(played: Performances, steps: int, seed: int, checkpoint: Path) 
 
 def train_feel(played: Performances, steps: int, seed: int, checkpoint: Path) -> FeelUNet:
     windows = played.windows()
+    usual = np.concatenate(
+        [drums.usual_bars(hits) for hits in np.split(played.hits, np.unique(played.first)[1:])]
+    )
     chances = _chances(played, windows)
     torch.manual_seed(seed)
     network = FeelUNet()
@@ -70,7 +73,7 @@ def train_feel(played: Performances, steps: int, seed: int, checkpoint: Path) ->
         batch = rng.choice(windows, BATCH, p=chances)
         velocity = played.velocity[batch]
         hits = _tensor(((velocity > 0) & (rng.random(velocity.shape) > 0.03)).astype(np.float32))
-        guess = network(hits, *_labels(played, batch, rng))
+        guess = network(hits, _tensor(usual[batch[:, 0] // STEPS_PER_BAR]), *_labels(played, batch, rng))
         milliseconds = _tensor((15_000 / played.tempo[batch]).astype(np.float32))[..., None]
         # A millisecond and a unit of velocity happen to be errors of about the same size.
         error = (guess[..., 0] - _tensor(velocity)).abs()
