@@ -59,14 +59,15 @@ def pace(video, folder, seconds):
             chromium = [each for each in psutil.Process().children(True) if "chrom" in each.name()]
             page.evaluate("shown = []")
             before = cpu_seconds([server]), cpu_seconds(chromium)
-            time.sleep(seconds)
+            busy = psutil.cpu_percent(seconds) / 100 * psutil.cpu_count()
             spent = np.subtract((cpu_seconds([server]), cpu_seconds(chromium)), before)
             shown = page.evaluate("shown")
     delays = 1000 * np.percentile([frame["delay"] for frame in shown], [50, 95])
     print(f"  {(len(shown) - 1) / (shown[-1]['time'] - shown[0]['time']):.1f} frames a second on the page")
     print(f"  frame to display: median {delays[0]:.0f} ms, 95th percentile {delays[1]:.0f} ms")
     print(f"  the colours are {1000 * SETTLING:.0f} ms older than their frame")
-    print(f"  cores busy: sinewy {spent[0] / seconds:.2f}, the browser {spent[1] / seconds:.2f}")
+    ours, browsers = spent / seconds
+    print(f"  cores busy: sinewy {ours:.2f}, the browser {browsers:.2f}, others {busy - ours - browsers:.2f}")
 
 
 def agreement(video, seconds):

@@ -72,4 +72,4 @@ def page(browser, served):
         yield page
     assert not faults
     assert requests
-    assert [url for url in requests if not url.startswith((served.origin + "/", "data:"))] == []
+    assert [url for url in requests if not url.startswith(served.origin + "/")] == []

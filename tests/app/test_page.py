@@ -306,7 +306,7 @@ def test_the_live_command_is_stopped_from_its_page(browser, tmp_path):
         try:
             page = browser.new_page()
             page.goto(process.stderr.readline().split()[-1])
-            expect(page.locator(".body img")).to_be_visible()
+            expect(page.locator(".body canvas")).to_have_attribute("width", "640")
             page.get_by_role("button", name="Stop").click()
             expect(page.locator(".path")).to_have_text(str(tmp_path / "kept.trc"))
             assert process.wait(60) == 0

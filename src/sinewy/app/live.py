@@ -1,6 +1,5 @@
 """The camera's view on the page."""
 
-import base64
 import secrets
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,10 +26,6 @@ from sinewy.workflows.live_feed import Feed
 
 _UNWATCHED = 20.0  # seconds after which a camera that the page started is turned off
 _TOP = 0.7  # fixed, since colours that rescaled as one watched could not be compared
-
-
-def _data_url(picture: Array) -> str:
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg(picture)).decode()}"
 
 
 class Session:
@@ -77,10 +72,10 @@ class Session:
             return {}
         frame = {"number": number, "time": moment.time, "arrived": moment.arrived, "settling": SETTLING}
         if moment.motion is None or moment.muscles is None or moment.points is None:
-            return frame | {"picture": _data_url(moment.picture)}
+            return frame | {"picture": jpeg(moment.picture)}
         return frame | {
-            "picture": _data_url(draw_skeleton(moment.picture, moment.points)),
-            "body": _data_url(self._draw_body(moment.motion.positions[-1:], moment)),
+            "picture": jpeg(draw_skeleton(moment.picture, moment.points)),
+            "body": jpeg(self._draw_body(moment.motion.positions[-1:], moment)),
             "curves": curves(moment.muscles),
         }
 

@@ -18,12 +18,12 @@ MOST_FRAMES = 40_000
 def _plain(item: Any) -> Any:
     if isinstance(item, Table):
         return {"title": item.title, "columns": item.columns, "rows": item.cells(), "note": item.note}
+    if isinstance(item, bytes):
+        return {"packed": "u1", "as": base64.b64encode(item).decode()}
     if isinstance(item, np.ndarray):
         # Bytes are quicker than text on both sides, and can say NaN.
-        wide = item.dtype == np.float64
-        return {
-            "f8" if wide else "f4": base64.b64encode(item.astype("<f8" if wide else "<f4").tobytes()).decode()
-        }
+        kind = "f8" if item.dtype == np.float64 else "f4"
+        return _plain(item.astype(f"<{kind}").tobytes()) | {"packed": kind}
     return item.item()
 
 

@@ -1,16 +1,17 @@
 // Talking to the server.
 
 const GONE = "sinewy has closed; start it again in the terminal";
+const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
 
 export const about = await (await fetch("/about")).json();
 
 function revive(_, value) {
-  const packed = value?.f4 ?? value?.f8;
-  if (typeof packed !== "string") return value;
-  const text = atob(packed);
+  const Kind = ARRAYS[value?.packed];
+  if (!Kind) return value;
+  const text = atob(value.as);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return "f4" in value ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
+  return new Kind(bytes.buffer);
 }
 
 /** Runs a job and gives its result. Aborting `task.signal` cancels it on the server too. */

@@ -64,14 +64,23 @@ export function liveView(view) {
   prepare();
 }
 
+/** A canvas lets each picture go at once, where an image element would leave it in the browser's cache. */
+async function paint(canvas, jpeg) {
+  const bitmap = await createImageBitmap(new Blob([jpeg]));
+  if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+  canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+  bitmap.close();
+}
+
 class Screen {
   readout = h("span.readout");
-  #picture = h("img", { alt: "The camera’s picture, with the person’s skeleton" });
-  #body = h("img", { alt: "A figure from the front and the back, with its muscles coloured by activation" });
+  #picture = h("canvas", { role: "img", ariaLabel: "The camera’s picture, with the person’s skeleton" });
+  #body = h("canvas", { role: "img", ariaLabel: "A figure from the front and the back, with its muscles coloured by activation" });
   #nobody = h("span.aside.middle", "Starting…");
   #history = { time: [], values: {} };
   #recent = [];
   #curvesDue = 0;
+  #seen;
 
   constructor({ groups, top }) {
     this.top = top;
@@ -90,14 +99,15 @@ class Screen {
   }
 
   async show(frame) {
-    this.#picture.src = frame.picture;
-    if (frame.body) this.#body.src = frame.body;
-    this.#body.hidden = !frame.body;
-    this.#nobody.textContent = frame.body ? "" : "Nobody is in view";
+    const painted = Promise.all([paint(this.#picture, frame.picture), frame.body && paint(this.#body, frame.body)]);
+    if (this.#seen !== Boolean(frame.body)) {
+      this.#seen = Boolean(frame.body);
+      [this.#body.hidden, this.#nobody.textContent] = this.#seen ? [false, ""] : [true, "Nobody is in view"];
+    }
     this.#remember(frame);
     if (frame.time >= this.#curvesDue) this.#drawCurves(frame);
-    await Promise.allSettled([this.#picture.decode(), frame.body && this.#body.decode()]);
-    this.#measure(frame);
+    await painted;
+    if (!document.hidden) requestAnimationFrame(() => this.#measure(frame));
   }
 
   /** Ten times a second: the curves move by two pixels in that time, and figures could not be read faster. */
