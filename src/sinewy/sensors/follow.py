@@ -27,17 +27,18 @@ class Followed(NamedTuple):
 
 
 def _changes(marks: Array) -> list[int]:
-    """The rows at which (blocks, marks) take on another level, by splitting in two again and again."""
+    """The rows at which the blocks' (blocks, 3, channels) marks change, by splitting in two again and again."""
     found, parts = [], [(0, len(marks))]
     while parts:
         start, stop = parts.pop()
         if stop - start < 2:
             continue
-        sums, before = np.cumsum(marks[start:stop], axis=0), np.arange(1, stop - start)[:, None]
+        sums, before = np.cumsum(marks[start:stop], axis=0), np.arange(1, stop - start)[:, None, None]
         after = before[::-1]
-        # A level that rests on few blocks is less sure.
-        change = np.abs(sums[:-1] / before - (sums[-1] - sums[:-1]) / after).max(axis=1)
-        doubt = np.sqrt(1 / before + 1 / after)[:, 0]
+        low, high, pattern = np.abs(sums[:-1] / before - (sums[-1] - sums[:-1]) / after).swapaxes(0, 1)
+        # If only one end moves, the movement has changed and not the sleeve.
+        change = np.maximum(np.minimum(low, high), pattern).max(axis=1)
+        doubt = np.sqrt(1 / before + 1 / after).ravel()
         best = int((change / doubt).argmax())
         if change[best] > _SLIP * max(doubt[best], 0.7):
             found.append(start + best + 1)
@@ -55,7 +56,7 @@ def find_slips(recording: Recording, axes: Axes) -> list[float]:
     low, high = extremes(stretch[: count * _BLOCK].reshape(count, _BLOCK, -1).swapaxes(0, 1))
     swing = (high - low).sum(axis=1)
     wide = np.flatnonzero(swing > _WIDE * span)
-    marks = np.hstack([low[wide] / size, (high - low)[wide] * (span / swing[wide, None]) / size])
+    marks = np.stack([low[wide], high[wide], (high - low)[wide] * (span / swing[wide, None])], axis=1) / size
     time = np.concatenate([piece.time for piece in recording.pieces])
     jolt = np.abs(np.diff(stretch, axis=0) / size).sum(axis=1) + np.diff(time)
     frames = [0]

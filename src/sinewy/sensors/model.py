@@ -111,7 +111,7 @@ class SlipModel:
 
     The reader sees one window. A guide also sees the whole recording's resting level and its
     pattern across the channels, from which it has learned to tell a slip from a smaller movement.
-    `usual_range` is the span of the reader's bends on the labelled recordings.
+    `usual_range` is the span of the reader's bends on the labelled recordings, and `wearings` their number.
     """
 
     method: ClassVar[str] = "default"
@@ -120,6 +120,7 @@ class SlipModel:
     guides: tuple[Network, ...]
     usual_range: float
     wearing: Wearing
+    wearings: int = 1
 
     def read(self, tapped: Array) -> Array:
         """(frames,) bends of (frames, channels, TAPS) stretches that are already corrected."""
@@ -140,17 +141,11 @@ class SlipModel:
 
     def stored(self) -> tuple[dict[str, Array], dict[str, Any]]:
         guides = np.array([guide.weights for guide in self.guides])
-        return {"reader": self.reader.weights, "guides": guides, **vars(self.wearing)}, {
-            "usual_range": self.usual_range
-        }
+        arrays = {"reader": self.reader.weights, "guides": guides, **vars(self.wearing)}
+        return arrays, {"usual_range": self.usual_range, "wearings": self.wearings}
 
     @classmethod
     def restored(cls, axes: Axes, arrays: Mapping[str, Array], header: Mapping[str, Any]) -> "SlipModel":
+        reader, guides = Network(arrays["reader"]), tuple(map(Network, arrays["guides"]))
         wearing = Wearing(arrays["scale"], arrays["offset"], arrays["left_out"])
-        return cls(
-            axes,
-            Network(arrays["reader"]),
-            tuple(map(Network, arrays["guides"])),
-            header["usual_range"],
-            wearing,
-        )
+        return cls(axes, reader, guides, header["usual_range"], wearing, header["wearings"])

@@ -143,4 +143,5 @@ def fit_channels(
     pieces = [
         Labelled(each[:, usable], labels) for each, labels in pieces if np.isfinite(each[0, usable]).any()
     ]
-    return fit(pieces), usable
+    model = fit(pieces)
+    return replace(model, wearings=len(wearings)) if isinstance(model, SlipModel) else model, usable

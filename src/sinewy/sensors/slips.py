@@ -13,13 +13,14 @@ _MOVEMENTS, _FRAMES_EACH = 150, 400
 _LEVELS = [0, TAPS, TAPS + 1]  # the taps that an offset moves: the level, and the two extremes
 
 # Shares of the examples.
-_WHOLE_RANGE, _STILL, _TURNED, _LEFT_OUT, _FAR = 0.4, 0.05, 0.5, 0.1, 0.15
-_BOW, _CBOW = 0.3, 0.0
-_ABRUPT = 0.2  # of the movements over part of the range: cut off, not narrowed
+_WHOLE_RANGE, _STILL, _TURNED, _LEFT_OUT, _FAR = 0.5, 0.05, 0.8, 0.1, 0.15
+_ABRUPT = 0.4  # of the movements over part of the range: cut off, not narrowed
 # Standard deviations in a slip of usual severity: of log gains, and of offsets as a share of the span.
 _GAIN, _COMMON_GAIN, _DRIFT = 0.2, 0.2, 0.05
+_BOW = 0.3  # that of the change in a channel's curvature
+_REACH = 0.05  # that of the log of the movement's size
 _BLEND = 2.0  # the most of another channel's response; over 1, it overshoots
-_REACH, _NOISE = 0.05, 0.01
+_NOISE = 0.03  # the most, as a share of the span
 
 
 class Source(NamedTuple):
@@ -87,7 +88,7 @@ def _reshape(shape: Array, rng: np.random.Generator) -> Array:
     other = shape[np.arange(count)[:, None], rng.integers(channels, size=(count, channels))]
     blend = _BLEND * rng.random((count, channels, 1), np.float32) * rng.random((count, 1, 1), np.float32)
     shape = shape + blend * (other - shape)
-    bow = rng.normal(0, _BOW, (count, channels, 1)) + rng.normal(0, _CBOW, (count, 1, 1))
+    bow = rng.normal(0, _BOW, (count, channels, 1))
     bow = (bow * rng.exponential(size=(count, 1, 1))).clip(-1, 1).astype(np.float32)
     shape[..., 1:TAPS] += shape[..., :1]
     inside = shape.clip(0, 1)
