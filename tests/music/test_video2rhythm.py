@@ -29,10 +29,10 @@ def without(motion, *parts):
 
 
 @pytest.mark.parametrize("tempo", [72, 100, 128, 150])
-def test_beats_fall_on_the_stamps(tempo):
+def test_beats_fall_within_a_32nd_note_of_the_stamps(tempo):
     rhythm = find_rhythm(dancer(tempo))
     assert rhythm.tempo == pytest.approx(tempo, abs=0.5)
-    assert worst_miss(np.arange(0.25, 11.5, 60 / tempo), rhythm.beats) < 0.07
+    assert worst_miss(np.arange(0.25, 11.5, 60 / tempo), rhythm.beats) < 60 / tempo / 8
     assert rhythm.summary["pulse"] == "steady"
 
 

@@ -134,6 +134,17 @@ def test_a_long_video_is_refused_before_tracking(tmp_path):
         sinewy.find_beats(film(tmp_path / "a.mp4", 0, stamps=[0, 1, 25 * 3600]))
 
 
+def test_results_show_themselves_in_a_notebook():
+    score = sinewy.compose_music(dancer(seconds=4), instruments="drums,bass")
+    notes, beats = score.to_dataframe(), score.rhythm.to_dataframe()
+    assert notes.instrument.value_counts().to_dict() == {
+        name: len(part) for name, part in score.parts.items()
+    }
+    assert beats.tempo.tolist() == pytest.approx([100] * 7, abs=1)
+    assert ">bass<" in score._repr_svg_()
+    assert ">accents<" in score.rhythm._repr_svg_()
+
+
 def test_a_real_video(data, tmp_path):
     score = sinewy.compose_music(data / "video" / "pose_squats.mp4", tmp_path / "s.mp4")
     assert (score.summary["picture"], score.summary["duration_s"]) == ("copied", 13)

@@ -1,9 +1,11 @@
 """The rhythm of a movement."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from sinewy.core.sketch import draw_channels
 from sinewy.core.types import Array, Summary
 
 STEPS_PER_BEAT = 4
@@ -80,3 +82,25 @@ class Rhythm:
     def tempo(self) -> float:
         """The median tempo in beats a minute."""
         return float(60 / np.median(np.diff(self.grid[::STEPS_PER_BEAT])))
+
+    def beat_columns(self) -> dict[str, Array]:
+        """For each beat: seconds, place in the bar, bar, beats a minute, accent and energy."""
+        steps = self.beat_steps
+        return {
+            "time": self.beats.round(4),
+            "beat": self.places_in_bar,
+            "bar": steps // STEPS_PER_BAR - steps[:1] // STEPS_PER_BAR + 1,
+            "tempo": (60 / (self.grid[steps + STEPS_PER_BEAT] - self.grid[steps])).round(2),
+            "accent": self.accents[steps].round(2),
+            "energy": self.energy[steps].round(2),
+        }
+
+    def to_dataframe(self) -> Any:
+        """A pandas table of `beat_columns`."""
+        import pandas as pd
+
+        return pd.DataFrame(self.beat_columns())
+
+    def _repr_svg_(self) -> str:
+        values = np.column_stack([self.onsets, self.accents, self.energy])
+        return draw_channels(self.grid[:-1], values, ("onsets", "accents", "energy"), ())

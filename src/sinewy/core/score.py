@@ -1,10 +1,12 @@
 """Notes on a rhythm's grid."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from sinewy.core.rhythm import Rhythm
+from sinewy.core.sketch import draw_channels
 from sinewy.core.types import Array, Summary
 
 INSTRUMENTS = ("drums", "piano", "guitar", "bass")
@@ -33,3 +35,17 @@ class Score:
         starts = np.maximum(starts, rhythm.start)
         ends = np.minimum(np.maximum(ends, starts + 0.02), rhythm.end)
         return np.column_stack([starts, ends, notes[:, 2:]])[inside]
+
+    def to_dataframe(self) -> Any:
+        """A pandas table with one row a note: `instrument`, `start`, `end`, `pitch` and `velocity`."""
+        import pandas as pd
+
+        rows = [(name, *note) for name in self.parts for note in self.played(name).tolist()]
+        table = pd.DataFrame(rows, columns=["instrument", "start", "end", "pitch", "velocity"])
+        return table.astype({"pitch": int, "velocity": int})
+
+    def _repr_svg_(self) -> str:
+        loudest = np.zeros((len(self.rhythm.grid), len(self.parts)))
+        for column, notes in zip(loudest.T, self.parts.values(), strict=True):
+            np.maximum.at(column, np.rint(notes[:, 0]).astype(int), notes[:, 3])
+        return draw_channels(self.rhythm.grid, loudest, tuple(self.parts), ())

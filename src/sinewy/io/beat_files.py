@@ -5,26 +5,15 @@ from pathlib import Path
 import numpy as np
 
 from sinewy.core.errors import SinewyError
-from sinewy.core.rhythm import STEPS_PER_BAR, STEPS_PER_BEAT, TEMPO_LIMITS, Beats, Rhythm
+from sinewy.core.rhythm import TEMPO_LIMITS, Beats, Rhythm
 from sinewy.io.csv import write_rows
 from sinewy.io.sheet import read_sheet
 
-_COLUMNS = ("time", "beat", "bar", "tempo", "accent", "energy")
-
 
 def write_beats(path: Path, rhythm: Rhythm) -> None:
-    """One row a beat: seconds, place in the bar, bar, beats a minute, accent and energy."""
-    steps = rhythm.beat_steps
-    columns = (
-        rhythm.beats.round(4),
-        rhythm.places_in_bar,
-        steps // STEPS_PER_BAR - steps[:1] // STEPS_PER_BAR + 1,
-        (60 / (rhythm.grid[steps + STEPS_PER_BEAT] - rhythm.grid[steps])).round(2),
-        rhythm.accents[steps].round(2),
-        rhythm.energy[steps].round(2),
-    )
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    write_rows(path, [dict(zip(_COLUMNS, row, strict=True)) for row in rows], _COLUMNS)
+    columns = rhythm.beat_columns()
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    write_rows(path, [dict(zip(columns, row, strict=True)) for row in rows], tuple(columns))
 
 
 def write_labels(path: Path, rhythm: Rhythm) -> None:
