@@ -11,7 +11,7 @@ _CEILING = 10 ** (-2 / 20)
 _BLOCK, _HOP = 96, SAMPLE_RATE // 10
 _REACH = 4
 """Blocks over which the limiter closes and opens."""
-_MOST_LIMITING = 10 ** (24 / 20)
+_MOST_LIMITING = 24.0
 
 
 def _k_weighting() -> Array:
@@ -52,13 +52,13 @@ def mastering_gain(sound: Array) -> tuple[Array, float]:
     reached, gains = _gated(powers), np.ones(len(powers))
     held = np.lib.stride_tricks.sliding_window_view(np.pad(peaks, 2 * _REACH + 1), 2 * _REACH + 3).max(axis=1)
     allowed, ramp = _CEILING / np.maximum(held, 1e-9), np.full(2 * _REACH + 1, 1 / (2 * _REACH + 1))
-    gain, most = 1.0, _MOST_LIMITING * 10 ** ((TARGET_LUFS - reached) / 20)
-    for _ in range(40 if np.isfinite(reached) else 0):
-        gain = min(gain * 10 ** ((TARGET_LUFS - reached) / 20), most)
-        gains = np.convolve(np.minimum(allowed, gain), ramp, "valid")
+    # Limiting takes loudness away, so the decibels that make up for it are found by bisection.
+    low, high = TARGET_LUFS - reached - 1, TARGET_LUFS - reached + _MOST_LIMITING
+    for _ in range(12 if np.isfinite(reached) else 0):
+        middle = (low + high) / 2
+        gains = np.convolve(np.minimum(allowed, 10 ** (middle / 20)), ramp, "valid")
         reached = _gated(powers * gains**2)
-        if abs(reached - TARGET_LUFS) < 0.02:
-            break
+        low, high = (middle, high) if reached < TARGET_LUFS else (low, middle)
     edges = np.r_[gains, gains[-1]].astype(np.float32)
     within = np.arange(_BLOCK, dtype=np.float32) / _BLOCK
     curve = edges[:-1, None] + np.diff(edges)[:, None] * within
