@@ -11,6 +11,7 @@ from sinewy.core.types import Array
 
 LONGEST_FILLED_GAP = 0.3
 """Seconds. A longer gap stays empty in every output."""
+_VALUES_AT_ONCE = 200_000  # A spline takes ten times the memory of its values.
 
 
 def runs(mask: Array) -> Array:
@@ -24,7 +25,9 @@ def _alike_columns(present: Array) -> Iterator[list[int]]:
     for column, pattern in enumerate(np.ascontiguousarray(present.T)):
         if pattern.any():
             groups.setdefault(pattern.tobytes(), []).append(column)
-    yield from groups.values()
+    width = 1 + _VALUES_AT_ONCE // len(present)
+    for columns in groups.values():
+        yield from (columns[start : start + width] for start in range(0, len(columns), width))
 
 
 def interpolate(time: Array, values: Array, at: Array, *, longest_gap: float = LONGEST_FILLED_GAP) -> Array:

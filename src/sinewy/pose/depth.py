@@ -16,7 +16,7 @@ DILATIONS = (1, 2, 4, 8)
 PARENTS, CHILDREN = np.array([BODY.index(*bone) for bone in BODY.bones]).T
 LEARNT = np.array([not joint.startswith(("nose", "heel")) for joint in BODY.joints])
 """The joints that the training motion has. The others keep the tracker's depth."""
-_CHUNK = 4000
+_CHUNK = 1000
 
 
 def to_bones(points: Array) -> Array:
