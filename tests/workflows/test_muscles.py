@@ -48,6 +48,15 @@ def test_every_output_marks_the_physics_only_muscles(cli, squats, tmp_path):
     assert "http" not in report.split("<img")[0]
 
 
+def test_the_headline_names_no_resting_muscle_and_says_that_no_weight_was_assumed():
+    standing = exercise("stand", seconds=2)
+    still = replace(standing, positions=standing.positions[:1].repeat(len(standing), axis=0))
+    assert sinewy.estimate_muscles(still).summary["hardest_working"] == []
+    for load in (0, 10):
+        notes = sinewy.estimate_muscles(exercise("stand", "curl"), load=load).summary["notes"]
+        assert any("--load" in note for note in notes) == (load == 0)
+
+
 def test_the_band_holds_the_estimate(squats, tmp_path):
     sinewy.estimate_muscles(squats, tmp_path / "m.csv", band=True)
     table = pd.read_csv(tmp_path / "m.csv")
@@ -99,7 +108,7 @@ def test_compare_finds_the_harder_recording(cli, squats, tmp_path):
     assert pd.read_csv(tmp_path / "c.csv", index_col=0).finding["back_extensors"] == "higher in B"
     assert "Repetition by repetition" in (tmp_path / "c.html").read_text("utf-8")
     same = sinewy.compare_recordings(squats, squats)
-    assert {row["finding"] for row in same.muscles.rows} <= {"no clear change", "at rest"}
+    assert {row["finding"] for row in same.muscles.rows} <= {"no clear change", "low in both"}
 
 
 def test_a_recording_that_starts_at_the_bottom_is_compared_in_step():

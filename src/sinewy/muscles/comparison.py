@@ -60,13 +60,13 @@ def _mean_peak_and_effort(muscles: Muscles, repetitions: list[Repetition]) -> tu
 def _finding(name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscles]) -> str:
     difference = relative_difference(np.array(b_peak), np.array(a_peak))
     if np.isnan(difference):
-        return "not in view in both"
+        return "not seen" + " in A" * bool(np.isfinite(b_peak)) + " in B" * bool(np.isfinite(a_peak))
     if max(a_peak, b_peak) < WORKING:
-        return "at rest"
+        return "low in both"
     # What a camera takes from one side it gives to the other, so each take is off by half the floor.
     known = [floors(view_of(one.motion)) for one in pair]
     halves = [own.get(name[:-2], float(np.median(list(own.values())))) / 2 for own in known]
-    if abs(difference) <= np.hypot(*halves):
+    if abs(difference) <= np.hypot(halves[0], halves[1]):
         return "no clear change"
     return "higher in B" if difference > 0 else "lower in B"
 

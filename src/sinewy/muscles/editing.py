@@ -102,7 +102,7 @@ def recommend(
     asked = np.nanmax(np.abs(goal - reached)) + 1e-9
 
     def cost(shifts: Array, found: Array) -> Array:
-        """Mostly the miss that lasts, since posture cannot shape each burst; and a little for moving at all."""
+        """Mostly the miss that lasts, since posture cannot shape each burst; a little for moving at all."""
         miss = np.nan_to_num(found - goal)[:, edited] / asked
         passing = 0.3 * np.abs(miss).mean(axis=1) + 0.05 * length(shifts.reshape(len(time), -1))
         return np.asarray(np.abs(smooth(time, miss, _JUDGING)).mean(axis=1) + smooth(time, passing, _JUDGING))

@@ -95,17 +95,22 @@ def analyse(motion: Motion, activation: Activation) -> Muscles:
     repetitions = find_repetitions(angles.time, angles[leading])
     values = activation.values.values
     peak = peaks(values)
+    lifting = repetitions and leading.startswith(("elbow", "shoulder"))
+    unloaded = lifting and not activation.summary["provenance"]["load_kg"]
+    notes = ["No weight in the hands was assumed; if there was one, give it with --load."] if unloaded else []
     headline: Summary = {
         "duration_s": round(motion.duration, 2),
         "repetitions": len(repetitions),
-        "hardest_working": busiest_groups(values, 3),
+        "hardest_working": [
+            group for group in busiest_groups(values, 3) if peaks(peak[columns(group)]) >= WORKING
+        ],
         "peak": {name: rounded(value) for name, value in zip(MUSCLES, peak, strict=True)},
     }
     return Muscles(
         motion.time,
         values,
         MUSCLES,
-        summary=extend(headline, **activation.summary),
+        summary=extend(extend(headline, **activation.summary), notes=notes),
         low=activation.low.values,
         high=activation.high.values,
         unfamiliarity=activation.unfamiliarity,

@@ -26,7 +26,7 @@ _SPELLINGS = {
     "abdominals": r"abdom|abs\b|obliq",
     "back_extensors": r"back ext|erector|longissimus|multifid|iliocost",
 }
-_NOT_EMG = r"\b(acc|gyro|mag|force|moment|angle|deg\b|gonio|[fm][xyz]\b|sync|trigger|marker|frame|n ?seq)"
+_NOT_EMG = r"\b(acc|gyro|mag|force|moment|angle|deg\b|gonio|[fmp][xyz]\b|sync|trigger|marker|frame|n ?seq)"
 
 
 def _words(name: str) -> str:

@@ -3,9 +3,11 @@
 import numpy as np
 
 from sinewy.core.motion import Motion
+from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import stature
+from sinewy.muscles.posture import otherwise
 from sinewy.muscles.reposing import heading
 
 
@@ -36,9 +38,12 @@ def reproject(tracked: Motion, positions: Array) -> Array | None:
 
 
 def placed_like(true: Motion, decoded: Array) -> Array:
-    """Decoded (frames, joints, 3), which face +Z, at the true motion's size, heading and pelvis."""
+    """Decoded (frames, joints, 3), which face +Z, at the true motion's size and heading, on its feet."""
     size = stature(true.positions) / stature(decoded)
-    return np.asarray(true.positions[:, :1] + size * (decoded - decoded[:, :1]) @ heading(true.positions))
+    turned = size * decoded @ heading(true.positions)
+    apart = true.positions - turned
+    feet = apart[:, BODY.index("ankle_l", "ankle_r")].mean(axis=1)
+    return np.asarray(turned + otherwise(feet, apart[:, 0])[:, None])
 
 
 def in_picture(decoded: Motion, true: Motion | None) -> Motion:

@@ -52,7 +52,7 @@ def symmetry_table(muscles: Muscles) -> Table:
         if np.isnan(difference):
             finding = "not both in view"
         elif not working:
-            finding = "at rest"
+            finding = "low on both sides"
         elif abs(difference) <= floor:
             finding = "no clear difference"
         else:

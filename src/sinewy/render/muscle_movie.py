@@ -97,13 +97,13 @@ def write_edit_movie(
     true: Motion,
     edited: Motion,
     before: Signal,
-    wanted: Signal,
+    after: Signal,
     video: Path | None,
     *,
     slow: float = 1.0,
 ) -> None:
-    """Four panels: the recording over its muscles, and the recommended motion over the edited muscles."""
-    top = scale_top(np.concatenate([before.values, wanted.values]))
+    """Four panels: the recording over its muscles, and the recommended motion over its own."""
+    top = scale_top(np.concatenate([before.values, after.values]))
 
     def frames() -> Iterator[tuple[float, Array]]:
         bodies: list[Panel] = []
@@ -111,7 +111,7 @@ def write_edit_movie(
             own = scene.picture.shape[1]
             width = max(own, 640)
             if not bodies:
-                halves = (("Estimated muscles", true, before), ("Edited muscles", edited, wanted))
+                halves = (("Estimated muscles", true, before), ("Muscles after the edit", edited, after))
                 bodies = [
                     body_panel(motion, activation, (width, _QUARTER), top=top, slow=slow, title=title)
                     for title, motion, activation in halves

@@ -46,7 +46,7 @@ def _overview(muscles: Muscles) -> str:
     return (
         f"{muscles.duration:.1f} s and {count or 'no'} repetition{'s' * (count != 1)}, "
         f"for a body of {how['mass_kg']:g} kg{load}. "
-        f"Hardest working: {', '.join(map(label, muscles.summary['hardest_working']))}."
+        f"Hardest working: {', '.join(map(label, muscles.summary['hardest_working'])) or 'none'}."
     )
 
 

@@ -127,7 +127,7 @@ def edit_motion(
     def write_movie(path: Path) -> None:
         from sinewy.render.muscle_movie import write_edit_movie
 
-        write_edit_movie(path, motion, edit, before, edit.wanted, video_of(source), slow=slow)
+        write_edit_movie(path, motion, edit, before, edit.reached, video_of(source), slow=slow)
 
     write_outputs(
         planned,

@@ -19,6 +19,7 @@ from sinewy.kinematics.geometry import length
 from sinewy.muscles import decoder
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.calibrate import calibrate
+from sinewy.muscles.effort import means, rounded
 from sinewy.muscles.emg_channels import by_muscle
 from sinewy.muscles.emg_options import AS_SAVED, AUTOMATIC, Alignment, EmgReading
 from sinewy.muscles.names import MEASURED
@@ -120,7 +121,7 @@ def reconstruct_motion(
 
     Args:
         outputs: a motion file or `.mp4`.
-        recording: the true movement. The reconstruction then takes its size, heading and pelvis,
+        recording: the true movement. The reconstruction then takes its size, heading and place,
             the error is measured, and the video shows one skeleton over the other.
         flat: use the 2D decoder, which gives pixels: in the recording's picture, or else in a
             1080×1920 frame.
@@ -141,12 +142,13 @@ def reconstruct_motion(
     motion = in_picture(decoded, true) if flat else replace(decoded, pixels=None)
     if true is not None and not flat:
         positions = placed_like(true, decoded.positions)
-        error = 1000 * np.nanmean(length(positions - true.positions))
+        apart = positions - true.positions
+        error = 1000 * means(length(apart - apart[:, :1]).reshape(-1, 1))[0]
         motion = Motion(
             true.time,
             positions,
             pixels=reproject(true, positions),
-            summary={"mean_joint_error_mm": round(float(error))},
+            summary={"mean_joint_error_mm": rounded(error, 0)},
         )
     note = (
         "Eight muscles say little about a pose: this is a typical movement for such EMG, not a measurement."

@@ -187,7 +187,7 @@ def train(settings: Settings) -> Table:
     examples = Examples(*map(np.concatenate, zip(*training, strict=True)))
     weights = evenly_by(examples.subject) * np.where(examples.subject == people, 2 * people, 1)
     network = fit_decoder(
-        examples, weights, settings.steps(3000), settings.seed, settings.work / "decoder" / "emg.pt"
+        examples, weights, settings.steps(8000), settings.seed, settings.work / "decoder" / "emg.pt"
     )
 
     mean_pose = np.nanmean(examples.joints, axis=(0, 1))
