@@ -36,14 +36,15 @@ def video(tmp_path, monkeypatch):
 
 def test_sound_stems_and_midi_agree(cli, dance, tmp_path):
     outputs = [part for kind in ("wav", "mid", "png") for part in ("-o", tmp_path / f"s.{kind}")]
-    result = cli("music", dance, *outputs, "--stems", "--genre", "Funk", "--json")
-    assert (result.json["genre"], result.json["loudness_lufs"]) == ("funk", -14)
+    result = cli("music", dance, *outputs, "--stems", "--genre", "Hip-Hop", "--json")
+    assert (result.json["genre"], result.json["loudness_lufs"]) == ("hiphop", -14)
     sound = read_wav(tmp_path / "s.wav")
     assert len(sound) == 6 * SAMPLE_RATE
     assert loudness(sound) == pytest.approx(-14, abs=0.2)
     assert np.abs(sound).max() < 0.8
     names = [track.name for track in symusic.Score(tmp_path / "s.mid").tracks]
     assert names == ["drums", "piano", "guitar", "bass"]
+    assert result.json["also_wrote"] == [str(tmp_path / f"s.{name}.wav") for name in names]
     stems = [read_wav(tmp_path / f"s.{name}.wav") for name in names]
     assert all(loudness(stem) > -35 for stem in stems)
     assert (sum(stems) - sound).std() < 0.03 * sound.std()

@@ -64,7 +64,7 @@ class Rhythm:
     @property
     def places_in_bar(self) -> Array:
         """For each of `beats`, its place in the bar from 1 to 4."""
-        return self.beat_steps % STEPS_PER_BAR // STEPS_PER_BEAT + 1
+        return np.asarray(self.beat_steps % STEPS_PER_BAR // STEPS_PER_BEAT + 1)
 
     @property
     def accent_times(self) -> Array:

@@ -17,6 +17,7 @@ from sinewy.music.pulse import find_pulse, steady_pulse
 from sinewy.music.tracker import fit_to_accents, is_a_pulse, movement_evidence
 
 _SHORTEST = 1.0
+_CLEAR_PULSE = 1.0
 
 
 def find_rhythm(
@@ -87,6 +88,10 @@ def _own_beats(
         source = "accents"
         if not tempo:
             notes = ["The movement has no clear pulse, so a steady tempo was fitted to its accents."]
+    elif clarity < _CLEAR_PULSE:
+        notes = [
+            "The pulse is faint. Check it in the plot of `sinewy beats`; --tempo and --first-beat fix it."
+        ]
     summary = {"quality": {"pulse_clarity": round(clarity, 2)}, "notes": notes}
     return Beats(pulse.beats + origin, source), summary
 

@@ -53,6 +53,8 @@ def find_beats(
     inherited = {
         key: motion.summary[key] for key in ("quality", "provenance", "notes") if key in motion.summary
     }
+    # A rhythm has no use for true scale.
+    inherited["notes"] = [note for note in inherited.get("notes", ()) if "--height" not in note]
     how = provenance(beat_model=None if given else WEIGHTS, tempo=tempo, first_beat=first_beat)
     rhythm = replace(rhythm, summary=extend(extend(rhythm.summary, **inherited), provenance=how))
     write_outputs(

@@ -60,7 +60,7 @@ def compose_music(
         soundfont: a General MIDI `.sf2` file.
     """
     players = _players(instruments, follow_song)
-    genre = genre and genre.strip().lower()
+    genre = genre and ("".join(filter(str.isalpha, genre.lower())) or genre)
     check_choices(players, genre, seed)
     if not 1 <= variations <= MOST_VARIATIONS:
         raise SinewyError(f"--variations is from 1 to {MOST_VARIATIONS}")
@@ -74,9 +74,8 @@ def compose_music(
         raise SinewyError("--stems are written beside the first output; name one")
     stem_names = [*players, *["original"] * keep_sound] if stems else []
     takes = [_files_of_take(planned, number, stem_names) for number in range(1, variations + 1)]
-    plan_outputs(
-        [path for files, stem_files in takes for path in (*files, *stem_files.values())], _EXTENSIONS, inputs
-    )
+    written = [path for files, stem_files in takes for path in (*files, *stem_files.values())]
+    plan_outputs(written, _EXTENSIONS, inputs)
 
     audible = stems or any(path.suffix.lower() in (".mp4", ".wav") for path in planned)
     font = read_soundfont(Path(soundfont or asset_path("sound font"))) if audible else None
@@ -94,6 +93,8 @@ def compose_music(
         scores.append(replace(score, summary=extend(score.summary, **facts)))
 
     summary = extend(rhythm.summary, **scores[0].summary)
+    if extra := written[len(planned) :]:
+        summary["also_wrote"] = list(map(str, extra))
     if variations > 1:
         summary["variations"] = [
             {key: score.summary.get(key) for key in ("seed", "genre", "key")}
@@ -149,6 +150,5 @@ def _write(
         writers[".wav"] = partial(write_wav, sound=played.sound)
         for name, path in stem_files.items():
             write_outputs([path], {".wav": partial(write_wav, sound=played.stems[name])})
-            facts.setdefault("stems", []).append(str(path))
     write_outputs(files, writers)
     return facts

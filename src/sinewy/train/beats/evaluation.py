@@ -128,7 +128,7 @@ def evaluate(settings: Settings, aist: Path | None = None) -> list[Table]:
     def table(title: str, chosen: dict[str, Array], measure: int, note: str = "") -> Table:
         rows = [
             {"trials": name, "n": int(which.sum())}
-            | {method: round(float(values[which, measure].mean()), 2) for method, values in scores.items()}
+            | {method: round(float(values[which, measure].mean()), 3) for method, values in scores.items()}
             for name, which in chosen.items()
             if which.any()
         ]
