@@ -120,7 +120,11 @@ def test_the_commands_from_log_to_firmware(cli, tmp_path):
         ("b", True),
     ]
     assert "never overwritten" in cli("sensor", "adapt", model, bare, "-o", model).err
-    assert "damaged" in cli("sensor", "run", bare, bare).err
+    assert "the model comes first" in cli("sensor", "run", bare, model).err
+
+    several = cli("sensor", "run", model, bare, tmp_path / "day1.csv", "-o", tmp_path / "out", "--workers", 1)
+    assert several.code == 0
+    assert error(read_signal(tmp_path / "out" / "bare.csv"), today) < 9
 
 
 def test_the_report_counts_repetitions_and_keeps_text_as_text(tmp_path):

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 import sinewy
+from sinewy.cli import jobs
 from sinewy.cli.display import progress_bar, show
 from sinewy.cli.options import Json, group, outputs_option, spread
 from sinewy.cli.research import evaluate, run_research
+from sinewy.core.batch import Batch
 from sinewy.core.errors import SinewyError
 from sinewy.core.reading import Reading
 from sinewy.train.settings import Settings
@@ -17,7 +19,7 @@ from sinewy.train.settings import Settings
 sensor = group("sensor", "Joint angles from a flex-sensor sleeve, even after it slips.")
 
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A .sleeve file.")]
-Log = Annotated[Path, typer.Argument(metavar="LOG", help="A CSV or a serial log of the sensors.")]
+Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="CSV files, serial logs or a folder.")]
 Rate = Annotated[float | None, typer.Option(help="Rows a second, for a log with no usable clock.")]
 Group = Annotated[str | None, typer.Option(help="A column that names the recordings within a log.")]
 Renamed = Annotated[str | None, typer.Option(help="The log's columns for the model's channels, in order.")]
@@ -61,24 +63,26 @@ def fit(
 
 
 @sensor.command()
+@spread
 def adapt(
     model: Model,
-    log: Log,
+    logs: Logs,
+    batch: Batch,
     outputs: Annotated[list[Path] | None, outputs_option(".sleeve .png .html")] = None,
     channels: Renamed = None,
     rate: Rate = None,
     as_json: Json = False,
 ) -> None:
     """Adapt a model to a new wearing, without labels."""
-    with progress_bar():
-        sleeve = sinewy.adapt_sleeve(model, log, outputs or (), channels=channels, rate=rate)
-    show(sleeve.summary, outputs, as_json)
+    jobs.run("adapt_sleeve", logs, outputs, as_json, batch=batch, model=model, channels=channels, rate=rate)
 
 
 @sensor.command()
+@spread
 def run(
     model: Model,
-    log: Log,
+    logs: Logs,
+    batch: Batch,
     outputs: Annotated[list[Path] | None, outputs_option(".csv .sto .mot .png .html")] = None,
     adapt: Annotated[bool, typer.Option(help="Adapt to the log first.")] = True,
     channels: Renamed = None,
@@ -87,11 +91,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """The angle for each row of a log."""
-    with progress_bar():
-        angles = sinewy.run_sleeve(
-            model, log, outputs or (), adapt=adapt, channels=channels, group=group, rate=rate
-        )
-    show(angles.summary, outputs, as_json)
+    options = {"adapt": adapt, "channels": channels, "group": group, "rate": rate}
+    jobs.run("run_sleeve", logs, outputs, as_json, batch=batch, model=model, **options)
 
 
 @sensor.command()

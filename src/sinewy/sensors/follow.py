@@ -27,7 +27,7 @@ class Followed(NamedTuple):
 
 
 def _changes(marks: Array) -> list[int]:
-    """The rows at which the blocks' (blocks, 3, channels) marks change, by splitting in two again and again."""
+    """Where (blocks, 3, channels) marks change, found by splitting in two again and again."""
     found, parts = [], [(0, len(marks))]
     while parts:
         start, stop = parts.pop()

@@ -41,7 +41,12 @@ def write_sleeve(path: Path, sleeve: Sleeve) -> None:
 def load_sleeve(source: PathLike | Sleeve) -> Sleeve:
     if isinstance(source, Sleeve):
         return source
-    arrays, header = read_store(Path(source), _KIND, _VERSION)
+    try:
+        arrays, header = read_store(Path(source), _KIND, _VERSION)
+    except SinewyError as error:
+        if Path(source).suffix.lower() == ".sleeve":
+            raise
+        raise SinewyError(f"{Path(source).name} is not a .sleeve model; the model comes first") from error
     try:
         ends = float(arrays["straight"]), float(arrays["travel"])
         axes = Axes(arrays["rest"], arrays["unit"], arrays["span"], *ends)
