@@ -50,6 +50,13 @@ def test_rows_out_of_order_are_sorted(tmp_path, order):
     np.testing.assert_array_equal(read(tmp_path, "time", order / 50, order)["flex"], ROWS)
 
 
+@pytest.mark.parametrize("burst", [0.033, 0.047])
+def test_lines_that_arrive_in_bursts_keep_the_device_rate(tmp_path, burst):
+    rows = np.arange(500)
+    signal = read(tmp_path, "time", [clock(100 + row / 50 // burst * burst) for row in rows], rows)
+    np.testing.assert_allclose(signal.time, rows / 50, atol=0.002)
+
+
 def test_a_clock_that_starts_again_leaves_a_gap(tmp_path):
     signal = read(tmp_path, "time", ROWS % 20 / 50)
     np.testing.assert_array_equal(signal["flex"], ROWS)

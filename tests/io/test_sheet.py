@@ -102,6 +102,36 @@ def test_a_serial_monitor_stamps_the_header_too(tmp_path):
     assert (signal.names, signal.rate, signal["flex"][-1]) == (("flex", "turn"), pytest.approx(50), 508)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[2025-01-01 14:03:0{t:.3f}] {a},{b},{c}",
+        "2025-01-01 14:03:0{t:.3f}\t{a},{b},{c}",
+        "14:03:0{t:.3f} -> ({a}, {b}, {c})",
+        "({a}, {b}, {c})",
+        "[{a}, {b}, {c}]",
+        "b'{a},{b},{c}\\r\\n'",
+    ],
+)
+def test_logs_of_terminals_and_of_python(tmp_path, line):
+    values = [[343 + row, 370 - row, 96.5 + row] for row in range(9)]
+    lines = [line.format(t=row / 50, a=a, b=b, c=c) for row, (a, b, c) in enumerate(values)]
+    signal = read(tmp_path, "\n".join(lines) + "\n", rate=None if "{t" in line else 50)
+    assert (signal.values.tolist(), signal.rate) == (values, pytest.approx(50, rel=1e-4))
+    assert parse_line(lines[0]) == ((), values[0])
+
+
+def test_a_degree_sign_from_an_older_excel_is_a_unit(tmp_path):
+    (tmp_path / "log.csv").write_text("time;angle (°)\n0;10\n0,1;11\n0,2;12\n", encoding="cp1252")
+    assert read_signal(tmp_path / "log.csv")["angle"].tolist() == [10, 11, 12]
+
+
+def test_a_picture_or_a_workbook_is_not_taken_for_a_table(tmp_path):
+    (tmp_path / "log.xlsx").write_bytes(np.random.default_rng(0).bytes(50_000))
+    with pytest.raises(SinewyError, match="save a table as CSV"):
+        read_signal(tmp_path / "log.xlsx")
+
+
 def test_a_log_that_begins_in_mid_line(tmp_path):
     assert read(tmp_path, "12,3\n500,512,3\n501,513,4\n502,514,5\n", rate=10)["1"].tolist() == [500, 501, 502]
 

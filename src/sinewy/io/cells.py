@@ -14,7 +14,7 @@ _DATED = rf"(?:\d{{1,4}}[-/. ]\w{{1,3}}[-/. ]\d{{1,4}}[T ,]+)?{_CLOCK}(?: ?(?:Z|
 _VALUE = re.compile(rf"(?:{_NUMBER})(?:{_AFTER_NUMBER})?|{_DATED}")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+")
 _UNITS = (
-    r"[mµμu\ufffdnk]?(?:s|v|m|n|nm|nmm|ohms?|ω)|sec(?:ond)?s?|min|cm|px|pixels?|deg(?:rees?)?|°|rad|g|%|hz|"
+    r"[mµμu\ufffdnk]?(?:s|v|m|n|nm|nmm|ohms?|ω)|sec(?:ond)?s?|min|cm|px|pixels?|deg(?:rees?)?|[°\ufffd]|rad|g|%|hz|"
     r"volts?|counts?|adc|raw|a\.?u\.?|(?:m|mm|deg|rad|°)/s\^?[2²]?|-"
 )
 is_unit = re.compile(rf"(?i){_UNITS}|[(\[].*[)\]]").fullmatch

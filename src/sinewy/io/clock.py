@@ -206,5 +206,10 @@ def _spread(anchors: Array, time: Array, count: int) -> Array:
     own = np.where(ticking, steps / sizes, np.minimum(usual, steps / sizes))
     own[0] = min(own[0], usual) if sizes[0] > 1 else own[0]
     rows = np.arange(count)
+    if count > 1.2 * len(anchors) > 12:
+        # Lines reach a computer in bursts. If one steady rate fits their stamps, that is the device's.
+        steady = np.polyval(np.polyfit(anchors[1:], time[1:] - time[0], 1), rows)
+        if np.abs(steady[anchors] - time + time[0]).max() <= 1.5 * np.quantile(steps, 0.9):
+            return np.asarray(time[0] + steady - steady[0])
     tick = np.maximum(np.searchsorted(anchors, rows, side="right") - 1, 0)
     return np.asarray(time[tick] + (rows - anchors[tick]) * np.r_[own, usual][tick])

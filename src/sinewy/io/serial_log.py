@@ -1,10 +1,16 @@
-"""What a serial monitor adds to a table: `12:01:02.345 -> ` before each line, and `flex:512` labels."""
+"""What a serial log adds to a table: `12:01:02.345 -> `, `flex:512` labels, and Python's `(512, 488)`."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 
-_STAMP = re.compile(r"^\[?(\d\d:\d\d:\d\d[.:]\d+)(?:\] *| *-?> *)", re.MULTILINE)
+# A tab ends a stamp only before cells that commas divide; else it is the table's own.
+_STAMP = re.compile(
+    r"^\[?((?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.:]\d+)?)"
+    r"(?:\] *| *-?> *|\t(?=[^\t\n,]*,[^\t\n,]*,[^\t\n]*$))",
+    re.MULTILINE,
+)
+_PRINTED = re.compile(r"(?:\(|\[|b')([-\d][-\d.e, ]*)(?:\)|\]|(?:\\r)?\\n')$", re.MULTILINE)
 _LABELLED = re.compile(
     r"(?<![^\s,;|>{\"])([A-Za-z_][\w]{0,30}(?: \w{1,20})?)\"? ?[:=] *(-?\d+\.?\d*|nan)(?![:\d])"
 )
@@ -19,12 +25,14 @@ def plain_table(head: list[str]) -> Callable[[str], str] | None:
         names = list(dict.fromkeys(name for found, n in labels.most_common() if n > 1 for name in found))
         if names:
             return lambda text: _from_labels(text, names, stamped)
+    if 2 * sum(bool(_PRINTED.match(_STAMP.sub("", line))) for line in tail) > len(tail):
+        return lambda text: _from_stamps(_PRINTED.sub(r"\1", text))
     return _from_stamps if stamped else None
 
 
 def parse_line(line: str) -> tuple[tuple[str, ...], list[float]]:
     """The labels, if any, and the numbers in one line. A message has no numbers."""
-    line = _STAMP.sub("", line.strip())
+    line = _PRINTED.sub(r"\1", _STAMP.sub("", line.strip()))
     labelled = _LABELLED.findall(line)
     try:
         values = [value for _, value in labelled] or re.findall(r"[^\s,;|]+", line)
@@ -51,7 +59,7 @@ def _from_labels(text: str, names: list[str], stamped: bool) -> str:
 
 def _from_stamps(text: str) -> str:
     body = _STAMP.sub("", text[-5000:])
-    separator = next((mark for mark in "\t;," if 2 * body.count(mark) > body.count("\n")), " ")
+    separator = next((mark for mark in "\t;, " if 2 * body.count(mark) > body.count("\n")), ",")
     # A line of words keeps no time, so that it can be the header.
     return _STAMP.sub(
         lambda stamp: ("clock" if text[stamp.end() : stamp.end() + 1].isalpha() else stamp[1]) + separator,

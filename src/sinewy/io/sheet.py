@@ -69,10 +69,12 @@ def read_sheet(path: Path, *, ragged: bool = False) -> Sheet:
 def _head(file: IO[str], name: str) -> list[str]:
     lines: list[str] = []
     while len(lines) < _HEAD_LINES and (line := file.readline(limits.LINE_BYTES + 1)):
-        if not lines and line.count("\0") > max(len(line) / 3, 2):
-            raise SinewyError(f"{name} is not UTF-8 text; save it as CSV UTF-8")
         limits.within(limits.LINE_BYTES, len(line), "characters or more in one line", name)
         lines.append(line.rstrip("\n"))
+    # A log may end in zero bytes, and hold a little line noise.
+    text = "".join(lines).rstrip("\0")
+    if text.count("\0") + text.count("\ufffd") > len(text) / 4:
+        raise SinewyError(f"{name} is not UTF-8 text or a known kind of file; save a table as CSV UTF-8")
     return lines
 
 
