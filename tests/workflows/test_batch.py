@@ -12,7 +12,16 @@ import numpy as np
 import pytest
 from walker import filmed, walk
 
-from sinewy import Batch, Reading, SinewyError, convert, load_motion, run_batch
+from sinewy import (
+    Batch,
+    Reading,
+    SinewyError,
+    convert,
+    estimate_muscles,
+    joint_angles,
+    load_motion,
+    run_batch,
+)
 from sinewy.core import progress
 from sinewy.kinematics.layouts import BODY_25
 from sinewy.workflows.batch_inputs import stems
@@ -66,6 +75,21 @@ def test_only_what_changed_is_done_again(tmp_path):
         "02.npz": "skipped",
     }
     assert run_batch(convert, folder, out, batch=ONE, reading=Reading(height=1.5)).summary["done"] == 3
+
+
+def test_the_table_holds_each_result_and_earlier_results_are_no_inputs(tmp_path):
+    folder, one = clips(tmp_path, 1), Batch(workers=1)
+    (row,) = run_batch(joint_angles, folder, folder / "angles", batch=one).rows
+    assert row["highest.knee_flexion_l"] == round(joint_angles(WALK)["knee_flexion_l"].max())
+    (row,) = run_batch(estimate_muscles, folder, folder / "muscles", batch=one).rows
+    assert row["peak.calves_r"] == estimate_muscles(WALK).summary["peak"]["calves_r"]
+
+
+def test_a_format_needs_a_folder_which_may_have_a_dot(cli, tmp_path):
+    clip = clips(tmp_path, 1) / "00.npz"
+    assert "needs a folder" in cli("angles", clip, "--format", "png").err
+    cli("angles", clip, "-o", tmp_path / "week 2.1")
+    assert (tmp_path / "week 2.1" / "00.csv").exists()
 
 
 def test_inputs_are_never_overwritten(cli, tmp_path):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from footage import film
 from walker import filmed, named, walk
 
 from sinewy import convert, load_motion
@@ -61,3 +62,8 @@ def test_one_c3d_gives_markers_and_emg_on_one_clock(data, tmp_path):
     convert(data / "formats/qualisys_walking_emg.c3d", [tmp_path / "m.trc", tmp_path / "e.sto"])
     markers, emg = read_motion(tmp_path / "m.trc"), read_signal(tmp_path / "e.sto")
     assert (markers.time[0], emg.time[0], len(emg), len(emg.names)) == (3.52, 3.52, 10 * len(markers), 69)
+
+
+def test_inspect_gives_the_upright_size_of_a_portrait_video(cli, tmp_path):
+    film(tmp_path / "phone.mp4", np.zeros((3, 48, 64, 3), np.uint8), rotation=90)
+    assert cli("inspect", tmp_path / "phone.mp4", "--json").json["picture"] == "48x64"

@@ -12,6 +12,8 @@ from sinewy.core import progress
 if TYPE_CHECKING:
     from sinewy.core.summary import Table
 
+_UNITS = {"s": "s", "m": "m", "mm": "mm", "deg": "deg", "hz": "Hz", "db": "dB", "bpm": "BPM", "lufs": "LUFS"}
+
 
 @contextmanager
 def progress_bar() -> Iterator[None]:
@@ -35,25 +37,57 @@ def print_json(value: Any) -> None:
 
 def show(summary: Mapping[str, Any], outputs: Sequence[Path] | None, as_json: bool) -> None:
     """Print a result's summary and the files written."""
-    from sinewy.core.summary import Table, as_text
+    from sinewy.core.summary import Table
 
     written = [str(path) for path in outputs or ()]
     if as_json:
         print_json({**summary, "outputs": written})
         return
+    hidden = {"provenance", "notes", "band_coverage"}
+    if summary.keys() & {"peak", "muscles"}:
+        hidden.add("physics_only")  # The table marks them.
     for key, value in summary.items():
-        label = key.replace("_", " ")
-        if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
-            show_tables([Table(label, value)], as_json=False)
-        elif key not in ("provenance", "notes"):
-            entries = value.items() if key == "quality" else [(label, value)]
-            for name, entry in entries:
-                if text := as_text(entry):
-                    print(f"{name.replace('_', ' ')}: {text}")
+        if key == "peak":
+            show_tables([_by_side(value, summary.get("physics_only", ()))], as_json=False)
+        elif isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+            show_tables([Table(key.replace("_", " "), value)], as_json=False)
+        elif key not in hidden:
+            for name, text in _labelled(value if key == "quality" else {key: value}):
+                print(f"{name}: {text}")
     for note in summary.get("notes", ()):
         print(f"note: {note}")
     for path in written:
         print(f"wrote {path}")
+
+
+def _labelled(entries: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """`duration_s` of 2 as ("duration", "2 s"). Empty entries are left out."""
+    from sinewy.core.summary import as_text
+
+    for key, value in entries.items():
+        name, _, last = key.rpartition("_")
+        name, unit = (name, f" {_UNITS[last]}") if name and last in _UNITS else (key, "")
+        if isinstance(value, dict):
+            text = ", ".join(map(" ".join, _labelled(value)))
+        elif isinstance(value, float) and "share" in key.split("_") and value == value:
+            text = f"{100 * value:.3g}%"
+        elif unit and isinstance(value, list) and all(isinstance(span, list | tuple) for span in value):
+            text = ", ".join(" to ".join(map(as_text, span)) for span in value)
+        else:
+            text = as_text(value)
+        if text:
+            yield name.replace("_", " "), text + unit
+
+
+def _by_side(peaks: Mapping[str, float | None], physics_only: Sequence[str]) -> "Table":
+    from sinewy.core.summary import Table
+
+    rows: dict[str, dict[str, Any]] = {}
+    for name, peak in peaks.items():
+        side = {"_l": "left", "_r": "right"}.get(name[-2:])
+        muscle = (name[:-2] if side else name).replace("_", " ") + "*" * (name in physics_only)
+        rows.setdefault(muscle, {"muscle": muscle})[side or "both"] = "unseen" if peak is None else peak
+    return Table("peak activation, from 0 to 1", list(rows.values()), "* from physics only")
 
 
 def show_tables(tables: Sequence["Table"], as_json: bool) -> None:
@@ -61,7 +95,7 @@ def show_tables(tables: Sequence["Table"], as_json: bool) -> None:
         print_json([vars(table) for table in tables])
         return
     for table in tables:
-        lines = [table.columns, *table.cells()]
+        lines = [[name.replace("_", " ") for name in table.columns], *table.cells()]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         print(f"{table.title}:")
         for line in lines:

@@ -10,6 +10,7 @@ from sinewy.core.batch import ALL_CORES, Batch
 from sinewy.core.errors import SinewyError
 
 _MOST_ROWS_SHOWN = 50
+_MOST_COLUMNS_SHOWN = 8
 
 
 def run(
@@ -26,11 +27,9 @@ def run(
     from sinewy.workflows.batch_task import call
 
     outputs = outputs or []
-    files = [
-        path for path in outputs if re.fullmatch(r"(?i)\.[a-z]\w{2,6}", path.suffix) and not path.is_dir()
-    ]
+    files = [path for path in outputs if re.fullmatch(r"(?i)\.[a-z]\w+", path.suffix) and not path.is_dir()]
     several = len(inputs) > 1 or is_collection(inputs[0]) or batch.format or batch.scheduler
-    if not several and not any(path.is_dir() or not path.suffix for path in outputs):
+    if not several and files == outputs:
         with progress_bar():
             result = call(workflow, inputs[0], outputs, options)
         show(result.summary, outputs, as_json)
@@ -45,9 +44,16 @@ def run(
     summary, failed = report.summary, [row for row in report.rows if row["status"] == "failed"]
     if not as_json:
         rows = failed if len(report.rows) > _MOST_ROWS_SHOWN and report.table else report.rows
-        summary = summary | {"results": [{k: v for k, v in row.items() if k != "notes"} for row in rows]}
+        summary = summary | {"results": _brief(rows)}
     show(summary, [report.table] if report.table else [], as_json)
     if failed:
         raise SinewyError(
             f"{len(failed)} of {len(report.rows)} inputs failed; the first: {failed[0]['error']}"
         )
+
+
+def _brief(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The columns that fit a terminal, with the errors last."""
+    columns = dict.fromkeys(name for row in rows for name in row if name not in ("error", "notes"))
+    shown = [*list(columns)[:_MOST_COLUMNS_SHOWN], *["error"] * any("error" in row for row in rows)]
+    return [{name: row.get(name) for name in shown} for row in rows]

@@ -62,6 +62,8 @@ def run_batch(
     name = job if isinstance(job, str) else job.__name__
     if name not in sinewy.__all__:
         raise SinewyError(f"{name} is not one of sinewy's workflows")
+    if batch.format and folder is None:
+        raise SinewyError("--format needs a folder to write to, as in -o out/")
     began, out = time.time_ns(), None if folder is None else Path(folder).resolve()
     tasks = _plan(name, as_paths(inputs), out, batch, options)
     rows = {task.label: row for task in tasks if not batch.redo and (row := task.finished())}
@@ -85,9 +87,8 @@ def _plan(
     # Outputs are claimed before they are written, so that no later run takes them for recordings.
     claims = out / LEDGER / f"{job}.json" if out else None
     claimed = {out / name for name in read_entry(claims).get("outputs", [])} if out and claims else set()
-    found = (
-        source for path in given for source in recordings(path) if source == path or source not in claimed
-    )
+    made = claimed.union(*map(_earlier_outputs, given))
+    found = (source for path in given for source in recordings(path) if source == path or source not in made)
     sources = list(dict.fromkeys(found))
     if not sources:
         raise SinewyError(f"there is no video, motion file or log in {', '.join(map(str, inputs))}")
@@ -114,6 +115,16 @@ def _plan(
                 raise SinewyError(f"{path} is an input, and is never overwritten; choose another folder")
         write_entry(claims, outputs=sorted(path.relative_to(out).as_posix() for path in planned | claimed))
     return tasks
+
+
+def _earlier_outputs(folder: Path) -> set[Path]:
+    """The results in folders below this one that are no recordings, whatever their extension."""
+    return {
+        ledger.parent / name
+        for ledger in folder.glob(f"*/**/{LEDGER}")
+        for job in ("joint_angles", "estimate_muscles", "find_beats", "compose_music")
+        for name in read_entry(ledger / f"{job}.json").get("outputs", [])
+    }
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -47,6 +47,17 @@ def write_entry(path: Path, **entry: Any) -> None:
         draft.write_text(json.dumps({"format_version": FORMAT_VERSION, **entry}))
 
 
+def _headlines(summary: Mapping[str, Any]) -> Row:
+    """A summary as one row. Each muscle's peak and each angle's range gets a column, as `peak.biceps_l`."""
+    entries = {**summary, "hardest_working": " ".join(summary.get("hardest_working", ())) or None}
+    entries |= summary.get("quality", {})
+    entries |= {f"peak.{muscle}": peak for muscle, peak in summary.get("peak", {}).items()}
+    for span in summary.get("ranges", ()):
+        entries |= {f"{end}.{span['angle']}": span[end] for end in ("lowest", "highest")}
+    entries["notes"] = " ".join(summary.get("notes", ()))
+    return {key: value for key, value in entries.items() if isinstance(value, str | int | float)}
+
+
 @dataclass(frozen=True)
 class Task:
     """`key` stands for the job, its options and the input's state; `ledger` is the folder of receipts."""
@@ -76,9 +87,7 @@ class Task:
     def run(self) -> Row:
         try:
             summary = call(self.job, self.source, self.outputs, self.options).summary
-            entries = {**summary, **summary.get("quality", {}), "notes": " ".join(summary.get("notes", ()))}
-            row = {"input": self.label, "status": "done"}
-            row |= {key: value for key, value in entries.items() if isinstance(value, str | int | float)}
+            row = {"input": self.label, "status": "done"} | _headlines(summary)
             if self.ledger:
                 write_entry(self._receipt(self.ledger), state=self._state(), row=row)
         except (SinewyError, OSError) as error:

@@ -110,16 +110,17 @@ def inspect(source: PathLike, outputs: Paths = (), *, reading: Reading = AS_RECO
 
 
 def _video(path: Path) -> Summary:
-    from sinewy.io.video import open_video
+    from sinewy.io.video import Video, open_video
 
     with open_video(path) as container:
+        width, height = Video(path, container).size
         stream = container.streams.video[0]
         return {
             "format": f"video ({stream.codec_context.name})",
             "frames": stream.frames or None,
             "rate_hz": round(float(stream.average_rate or 0), 3) or None,
             "duration_s": round((container.duration or 0) / 1e6, 3) or None,
-            "picture": f"{stream.width}x{stream.height}",
+            "picture": f"{width}x{height}",
             "sound": bool(container.streams.audio),
         }
 

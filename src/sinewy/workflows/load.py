@@ -10,7 +10,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.summary import provenance
 from sinewy.core.types import PathLike
-from sinewy.io.clock import NoClockError
+from sinewy.io.clock import NoClockError, unused_rate
 from sinewy.io.formats import is_video, read_motion
 from sinewy.io.points import joint_map
 from sinewy.kinematics.geometry import mirror, stature
@@ -37,6 +37,7 @@ def load_motion(source: Source, *, reading: Reading = AS_RECORDED, need_3d: bool
         from sinewy.workflows.tracking import track_video
 
         motion = track_video(video, reading)
+        motion = motion.noting(notes=unused_rate(motion.time, reading.rate))
     else:
         motion = _read_body(Path(source), reading)
     if need_3d and motion.dims == 2:
