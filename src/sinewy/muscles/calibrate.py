@@ -25,10 +25,8 @@ _GAIN_LIMIT = 2.5
 def correlation(a: Array, b: Array) -> float:
     """Pearson's r where both are known; 0 if either is constant there."""
     both = np.isfinite(a + b)
-    if both.sum() < 3:
-        return 0.0
-    a, b = a[both] - a[both].mean(), b[both] - b[both].mean()
-    return float(a @ b / max(np.sqrt((a @ a) * (b @ b)), 1e-300))
+    a, b = a[both], b[both]
+    return float(np.corrcoef(a, b)[0, 1]) if len(a) > 2 and np.ptp(a) > 0 and np.ptp(b) > 0 else 0.0
 
 
 def _fit_channel(activation: Array, emg: Array) -> tuple[float, float, float, float]:
