@@ -1,7 +1,9 @@
 """What the benchmarks share: peers' environments, and test footage of any size and length."""
 
+import json
 import subprocess
 import venv
+import zipfile
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import av
 import numpy as np
 
 from sinewy.io.video import Video
+from sinewy.runtime.assets import asset_path
 
 
 def peer_python(requirement):
@@ -19,6 +22,32 @@ def peer_python(requirement):
         venv.create(folder, with_pip=True)
         subprocess.run([python, "-m", "pip", "install", "-q", requirement], check=True)
     return python
+
+
+def _run_peer(python, script, *arguments):
+    command = [python, Path(__file__).with_name(script), *map(str, arguments)]
+    return json.loads(
+        subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
+    )
+
+
+def run_mediapipe(video, output):
+    """Seconds to `start`, and `wall` and `cpu` seconds for the video. Its landmarks go to `output`."""
+    models = asset_path("pose detector"), asset_path("pose landmarks")
+    return _run_peer(peer_python("mediapipe==1.5.0"), "mediapipe_peer.py", *models, video, output)
+
+
+def run_opensim(data, seconds):
+    """`frames`, `wall` and `cpu` of static optimisation on the balancing trial, with Pose2Sim's muscle model."""
+    python = peer_python("opensim==4.6")
+    folder, model = python.parents[1], "Pose2Sim/OpenSim_Setup/Model_Pose2Sim_muscles_flex.osim"
+    if not (folder / model).exists():
+        download = [python, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, "pose2sim==0.10.49"]
+        subprocess.run(download, check=True)
+        with zipfile.ZipFile(next(folder.glob("pose2sim*.whl"))) as wheel:
+            wheel.extract(model, folder)
+    angles = data / "video/pose2sim_single_ik.mot"
+    return _run_peer(python, "opensim_peer.py", folder / model, angles, 0.5, 0.5 + seconds)
 
 
 def reencode(source, target, height, seconds, start=0):

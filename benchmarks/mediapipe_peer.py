@@ -1,5 +1,6 @@
 """Runs in the peer's own environment: MediaPipe's video mode, as its documentation shows it."""
 
+# ruff: noqa: E402
 import io
 import json
 import sys
@@ -7,12 +8,16 @@ import time
 import zipfile
 from pathlib import Path
 
+started = time.perf_counter()
+
 import cv2
 import flatbuffers
 import mediapipe as mp
 import numpy as np
 from mediapipe.tasks.metadata import metadata_schema_py_generated as about
 from mediapipe.tasks.metadata import schema_py_generated as tflite
+
+importing = time.perf_counter() - started
 
 
 def packed(table, identifier):
@@ -54,6 +59,7 @@ vision = mp.tasks.vision
 options = vision.PoseLandmarkerOptions(
     mp.tasks.BaseOptions(model_asset_buffer=bundle.getvalue()), running_mode=vision.RunningMode.VIDEO
 )
+started = time.perf_counter()
 with vision.PoseLandmarker.create_from_options(options) as landmarker:
     wall, cpu = time.perf_counter(), time.process_time()
     capture = cv2.VideoCapture(video)
@@ -67,5 +73,13 @@ with vision.PoseLandmarker.create_from_options(options) as landmarker:
         else:
             pixels.append(np.full((33, 2), np.nan))
             world.append(np.full((33, 3), np.nan))
-    print(json.dumps({"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}))
+    print(
+        json.dumps(
+            {
+                "start": importing + wall - started,
+                "wall": time.perf_counter() - wall,
+                "cpu": time.process_time() - cpu,
+            }
+        )
+    )
 np.savez(output, pixels=pixels, world=world)

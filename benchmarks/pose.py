@@ -3,15 +3,13 @@
 Needs SINEWY_DATA. The peer is installed into its own environment under .peers/.
 """
 
-import json
 import os
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from harness import peer_python, reencode
+from harness import reencode, run_mediapipe
 
 import sinewy
 from sinewy.cli.display import show_tables
@@ -21,7 +19,6 @@ from sinewy.kinematics.angles import joint_angles
 from sinewy.kinematics.geometry import length, stature
 from sinewy.kinematics.layouts import BLAZEPOSE_33
 from sinewy.kinematics.mapping import to_body
-from sinewy.runtime.assets import asset_path
 from sinewy.workflows.video_pass import track_afresh
 
 VIDEOS = Path(os.environ["SINEWY_DATA"]) / "video"
@@ -45,10 +42,7 @@ def ours(video):
 
 
 def peer(video, times, folder):
-    models = asset_path("pose detector"), asset_path("pose landmarks")
-    script = Path(__file__).with_name("mediapipe_peer.py")
-    command = [peer_python("mediapipe==1.5.0"), script, *models, video, folder / "peer.npz"]
-    cost = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    cost = run_mediapipe(video, folder / "peer.npz")
     with np.load(folder / "peer.npz") as result:
         pixels, world = (
             to_body(sinewy.Motion(times, result[key], BLAZEPOSE_33)) for key in ("pixels", "world")

@@ -139,15 +139,19 @@ def test_legs_out_of_frame_are_empty_and_explained(tmp_path, rows):
     assert rows < 300 or np.isfinite(angles["elbow_flexion_l"]).mean() > 0.9
 
 
-@pytest.mark.parametrize("scene", ["grey", "noise", "backdrop"])
+@pytest.mark.parametrize("scene", ["grey", "noise", "backdrop", "legs"])
 def test_nobody_in_view_is_an_error_and_writes_nothing(tmp_path, cli, scene):
     picture = {
         "grey": stage(SIZE),
         "noise": np.random.default_rng(0).integers(0, 255, (240, 320, 3), np.uint8),
+        "legs": dancer()[0][290:],
         "backdrop": dancer()[0][:100],
     }[scene]
     result = cli("pose", film(tmp_path / "empty.mp4", [picture] * 12), "-o", tmp_path / "m.npz")
-    assert (result.code, result.err) == (1, "sinewy: nobody is in view in empty.mp4\n")
+    assert (result.code, result.err) == (
+        1,
+        "sinewy: nobody is in view in empty.mp4; head and shoulders must show\n",
+    )
     assert not (tmp_path / "m.npz").exists()
 
 

@@ -35,7 +35,8 @@ class Pose:
         world: (33, 3) metres from the hips: x right, y down, z along the line of sight.
         visibility: (33,) from 0 to 1.
         looks: the colours of the body's parts.
-        presence: how sure the network is that this is a body, from 0.5 to 1.
+        evidence: the heat maps' peaks at the nose and shoulders: about 0.8 on a person, and under 0.5
+            where the network, which is always sure of itself, has imagined one.
     """
 
     time: float
@@ -43,7 +44,7 @@ class Pose:
     world: Array
     visibility: Array
     looks: Array
-    presence: float
+    evidence: float
 
     @property
     def region(self) -> Region:
@@ -118,18 +119,23 @@ def place(picture: Picture, region: Region) -> Pose | None:
     if presence[0] < 0.5:
         return None
     landmarks, world = landmarks.reshape(39, 5)[:35], world.reshape(39, 3)[:33]
-    points = _sharpen(landmarks[:, :2] / _LANDMARK_SIDE, heatmap)
+    points, peaks = _sharpen(landmarks[:, :2] / _LANDMARK_SIDE, heatmap)
     world[:, :2] = world[:, :2] @ region.turn.T
     pixels = region.to_picture(points)
     inside: Array = np.all((pixels >= 0) & (pixels <= picture.size), axis=1)
     looks = appearance(image, points, inside)
     return Pose(
-        picture.time, pixels.astype(np.float32), world, _sigmoid(landmarks[:33, 3]), looks, presence[0]
+        picture.time,
+        pixels.astype(np.float32),
+        world,
+        _sigmoid(landmarks[:33, 3]),
+        looks,
+        peaks[[0, 11, 12]].mean(),
     )
 
 
-def _sharpen(points: Array, heatmap: Array) -> Array:
-    """Move each point to the centre of its heat map's 7×7 neighbourhood, where that is confident."""
+def _sharpen(points: Array, heatmap: Array) -> tuple[Array, Array]:
+    """Each point moved to the centre of the 7×7 heat around it, if that is strong; and the heat's peak."""
     cells = np.floor(points * _HEATMAP_SIDE).astype(int)[:, :, None] + np.arange(-3, 4)
     inside = (cells >= 0) & (cells < _HEATMAP_SIDE)
     columns, rows = cells.clip(0, _HEATMAP_SIDE - 1).swapaxes(0, 1)
@@ -139,4 +145,5 @@ def _sharpen(points: Array, heatmap: Array) -> Array:
         [(heat.sum(axis=1) * columns).sum(axis=1), (heat.sum(axis=2) * rows).sum(axis=1)]
     )
     centres /= _HEATMAP_SIDE * np.maximum(heat.sum(axis=(1, 2)), 1e-9)[:, None]
-    return np.where((heat.max(axis=(1, 2)) >= 0.5)[:, None], centres, points)
+    peaks = heat.max(axis=(1, 2))
+    return np.where(peaks[:, None] >= 0.5, centres, points), peaks

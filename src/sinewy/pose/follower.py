@@ -71,6 +71,8 @@ class Follower:
         pose = settle(picture, Region(x, y, last.region.side, last.region.angle))
         if pose is None or not 0.6 < pose.region.side / last.region.side < 1.6:
             return None
+        if pose.evidence + last.evidence < 0.85:
+            return None
         unlike = self.target.unlikeness(pose)
         if any(other.unlikeness(pose) < unlike - SAME_LOOKS / 4 for other in self._rivals(pose)):
             return None

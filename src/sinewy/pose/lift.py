@@ -8,7 +8,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import fill_gaps, smooth
-from sinewy.kinematics.geometry import UP, angle_between, frame, length, stature, unit
+from sinewy.kinematics.geometry import UP, angle_between, finite_median, frame, length, stature, unit
 from sinewy.kinematics.quality import require_joints
 from sinewy.pose.depth import LEARNT, deepen, to_bones, to_points
 from sinewy.pose.vertical import vertical
@@ -56,7 +56,10 @@ def lift(
     lifted = replace(
         motion, positions=positions, unit="m", pixels=motion.positions if motion.unit == "px" else None
     )
-    notes = [] if height else [f"Distances assume a person {USUAL_HEIGHT} m tall; --height gives true scale."]
+    leaning = finite_median(angle_between(2 * lifted["neck"] - lifted["ankle_l"] - lifted["ankle_r"], UP))
+    notes = ["The person mostly lies or planks. If the picture is on its side instead, turn it."] * (
+        leaning > 55
+    )
     return lifted.noting(quality={"camera_tilt_deg": round(float(angle_between(up, UP)))}, notes=notes)
 
 

@@ -61,10 +61,6 @@ def search(picture: Picture, known: list[Pose], *, closely: bool) -> list[Pose]:
             if len(tried) < _MOST_TRIES and all(_offset(region, other) > 0.15 for other in tried):
                 tried.append(region)
                 body = settle(picture, region)
-                if body and _convincing(body) and not any(overlap(body, other) for other in bodies):
+                if body and body.evidence > 0.6 and not any(overlap(body, other) for other in bodies):
                     bodies.append(body)
     return bodies[len(known) :]
-
-
-def _convincing(body: Pose) -> bool:
-    return body.presence > 0.96 and body.visibility[11:13].min() > 0.8

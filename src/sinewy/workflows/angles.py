@@ -46,8 +46,8 @@ def joint_angles(source: Source, outputs: Paths = (), *, reading: Reading = AS_R
         ranges=[
             {
                 "angle": name,
-                "lowest": round(np.nanmin(angles[name])),
-                "highest": round(np.nanmax(angles[name])),
+                "lowest_deg": round(np.nanmin(angles[name])),
+                "highest_deg": round(np.nanmax(angles[name])),
             }
             for name in known
         ],

@@ -6,6 +6,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.types import Paths
 from sinewy.io.formats import MOTION_WRITERS
+from sinewy.pose.lift import USUAL_HEIGHT
 from sinewy.workflows.load import Source, load_motion, video_of
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
 
@@ -23,6 +24,10 @@ def track_pose(source: Source, outputs: Paths = (), *, reading: Reading = AS_REC
     planned = plan_outputs(outputs, [*MOTION_WRITERS, ".mp4"], [source])
     motion = load_motion(source, reading=reading, need_3d=True)
     motion = motion.noting(frames=len(motion), duration_s=round(motion.duration, 3))
+    if reading.height is None and video_of(source):
+        motion = motion.noting(
+            notes=[f"Distances assume a person {USUAL_HEIGHT} m tall; --height gives true scale."]
+        )
 
     def overlay(path: Path) -> None:
         from sinewy.render.movie import write_movie

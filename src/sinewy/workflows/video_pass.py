@@ -35,7 +35,7 @@ def track_afresh(path: Path, reading: Reading) -> Motion:
     video, poses = follow(follower)
     people, wanted = follower.ranked(), reading.person or 1
     if not people:
-        raise SinewyError(f"nobody is in view in {path.name}")
+        raise SinewyError(f"nobody is in view in {path.name}; head and shoulders must show")
     if wanted > len(people):
         raise SinewyError(f"there is no person {wanted} in {path.name}: {len(people)} found")
     # Who is most prominent is known only at the end, and is nearly always the one who was followed.
