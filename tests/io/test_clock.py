@@ -57,6 +57,12 @@ def test_lines_that_arrive_in_bursts_keep_the_device_rate(tmp_path, burst):
     np.testing.assert_allclose(signal.time, rows / 50, atol=0.002)
 
 
+def test_a_line_a_second_is_in_milliseconds_and_spreadsheet_days_are_refused(tmp_path):
+    assert read(tmp_path, "time", 1000 * ROWS).rate == 1
+    with pytest.raises(SinewyError, match="days"):
+        read(tmp_path, "time", 45000.5 + ROWS / 50 / 86400)
+
+
 def test_a_clock_that_starts_again_leaves_a_gap(tmp_path):
     signal = read(tmp_path, "time", ROWS % 20 / 50)
     np.testing.assert_array_equal(signal["flex"], ROWS)

@@ -127,6 +127,12 @@ def test_deeplabcut_drops_unlikely_points(tmp_path):
     np.testing.assert_allclose(motion["knee_l"], pixels[:, 13, :2])
 
 
+@pytest.mark.parametrize("form", ["{} ({})", "{}[{}]"])
+def test_axes_in_brackets(tmp_path, form):
+    header = ",".join(["time", *(form.format(joint, axis) for joint in BODY.joints for axis in "XYZ")])
+    assert_walks(table(tmp_path / "a.csv", header, np.column_stack([WALK.time, XYZ.reshape(40, -1)])))
+
+
 def test_vicon_trajectories(tmp_path):
     names = ",,,".join(f"Ann:{joint}" for joint in BODY.joints)
     header = f"Trajectories\n50\n,,{names},,\nFrame,Sub Frame{',X,Y,Z' * 20}\n,{',mm' * 60}"

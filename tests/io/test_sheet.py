@@ -84,6 +84,8 @@ def test_a_row_that_lost_bytes_is_empty_and_never_shifted(tmp_path, damaged):
         "a:{a} b:{b}",
         "a: {a}, b: {b}",
         "a={a};b={b}",
+        "a={a:e} b={b:+}",
+        "a (V): {a}, b (deg): {b}",
         "a:{a}\nb:{b}",
         '{{"a": {a}, "b": {b}}}',
         "10:00:0{t:.3f} -> a:{a},b:{b}",
@@ -110,6 +112,9 @@ def test_a_serial_monitor_stamps_the_header_too(tmp_path):
         "14:03:0{t:.3f} -> ({a}, {b}, {c})",
         "({a}, {b}, {c})",
         "[{a}, {b}, {c}]",
+        "<{a},{b},{c}>",
+        "${a} {b} {c};",
+        "{a},{b},{c};",
         "b'{a},{b},{c}\\r\\n'",
     ],
 )

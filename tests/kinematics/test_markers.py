@@ -39,6 +39,23 @@ def markers(names, scale=1.0):
     return Motion(WALK.time, scale * np.stack(list(placed.values()), axis=1), Skeleton("lab", tuple(placed)))
 
 
+@pytest.mark.parametrize(
+    ("form", "parts"),
+    [
+        ("{side}{part}", "SJC EJC WJC HJC KJC AJC"),
+        ("S01_{side}{part}", "SJC EJC WJC HJC KJC AJC"),
+        ("Ann:{side}{part}", "UArm FArm Hand Thigh Shin Foot"),
+        ("J_Bip_{side}_{part}", "UpperArm LowerArm Hand UpperLeg LowerLeg Foot"),
+        ("{part}_{side}.position", "shoulder elbow wrist hip knee ankle"),
+    ],
+)
+def test_joints_are_found_under_the_names_of_other_programs(form, parts):
+    joints = [f"{part}_{side}" for side in "lr" for part in "shoulder elbow wrist hip knee ankle".split()]  # noqa: SIM905
+    names = tuple(form.format(side=side, part=part) for side in "LR" for part in parts.split())
+    points = np.stack([WALK[joint] for joint in joints], axis=1)
+    assert max(errors(to_body(Motion(WALK.time, points, Skeleton("other", names))), *joints)) < 1e-9
+
+
 def errors(body, *joints):
     return [length(body[joint] - WALK[joint]).max() for joint in joints]
 

@@ -146,6 +146,11 @@ def _seconds_per_tick(ticks: Array, unit: str, name: str, notes: list[str]) -> f
     if unit == "clock" or not steps.any():
         return 1.0
     step = np.median(steps[steps > 0]) * np.mean(steps > 0)
+    if step < 2e-5:
+        raise SinewyError(
+            f"{name}: time goes up by {step:.3g} a row, as a spreadsheet's days do; "
+            "format the column as a time, name it time_s, or give --rate"
+        )
     if step < 0.4 or (step < 2 and len(ticks) < 1000 and (step != 1 or len(ticks) < 20)):
         return 1.0
     if step < 2:
@@ -153,7 +158,11 @@ def _seconds_per_tick(ticks: Array, unit: str, name: str, notes: list[str]) -> f
             f"{name}: time goes up by {step:.3g} a row, which may be seconds, milliseconds or a count; "
             "name the column time_s or time_ms, or give --rate"
         )
-    word, seconds = ("milli", 1e-3) if step <= 400 else ("micro", 1e-6) if step <= 4e5 else ("nano", 1e-9)
+    # A line or two a second would, in microseconds, be over in an instant.
+    slow = step <= 5000 and step * len(ticks) < 1e6
+    word, seconds = (
+        ("milli", 1e-3) if step <= 400 or slow else ("micro", 1e-6) if step <= 4e5 else ("nano", 1e-9)
+    )
     notes.append(f"Time goes up by {step:.6g} a row, and was read as {word}seconds.")
     return seconds
 

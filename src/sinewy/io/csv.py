@@ -22,7 +22,8 @@ from sinewy.io.unnamed import joint_names
 _PARTS = {"x": 0, "y": 1, "z": 2}
 _TRUST = "v|vis|visibility|c|conf|confidence|score|likelihood"
 _PART_LAST = re.compile(
-    rf"(?i)(?P<point>.*?[^ _.:-])(?:[ _.:-]+|(?=[xyz]))(?P<part>[xyz]|{_TRUST})(?:_(?P<unit>[mc]?m|px))?"
+    rf"(?i)(?P<point>.*?[^ _.:(\[-])(?:[ _.:(\[-]+|(?=[xyz]))(?P<part>[xyz]|{_TRUST})[)\]]?"
+    r"(?:_(?P<unit>[mc]?m|px))?"
 )
 _PART_FIRST = re.compile(rf"(?i)(?P<part>[xyz]|{_TRUST})(?:[ _.:-]+|(?=\d))(?P<point>.+)(?P<unit>)")
 

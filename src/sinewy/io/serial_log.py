@@ -1,4 +1,4 @@
-"""What a serial log adds to a table: `12:01:02.345 -> `, `flex:512` labels, and Python's `(512, 488)`."""
+"""What a serial log adds to a table: `12:01:02.345 -> `, `flex:512` labels, and marks around a line."""
 
 import re
 from collections import Counter
@@ -10,9 +10,13 @@ _STAMP = re.compile(
     r"(?:\] *| *-?> *|\t(?=[^\t\n,]*,[^\t\n,]*,[^\t\n]*$))",
     re.MULTILINE,
 )
-_PRINTED = re.compile(r"(?:\(|\[|b')([-\d][-\d.e, ]*)(?:\)|\]|(?:\\r)?\\n')$", re.MULTILINE)
+# As Python prints a tuple, a list or bytes, or as a sketch frames a packet: `<512,488>`, `$512 488;`.
+_FRAMED = re.compile(
+    r"(?:^|(?<=[>\] \t]))(?:[(\[<$]|b')?([-\d][-\d.e, ]{0,2000})(?:[)\]>;]|(?:\\r)?\\n')$", re.MULTILINE
+)
 _LABELLED = re.compile(
-    r"(?<![^\s,;|>{\"])([A-Za-z_][\w]{0,30}(?: \w{1,20})?)\"? ?[:=] *(-?\d+\.?\d*|nan)(?![:\d])"
+    r"(?<![^\s,;|>{\"])([A-Za-z_]\w{0,30}(?: \w{1,20})?(?: ?\([^\s(),]{1,9}\))?)\"? ?[:=] *"
+    r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![:\d])"
 )
 
 
@@ -25,14 +29,16 @@ def plain_table(head: list[str]) -> Callable[[str], str] | None:
         names = list(dict.fromkeys(name for found, n in labels.most_common() if n > 1 for name in found))
         if names:
             return lambda text: _from_labels(text, names, stamped)
-    if 2 * sum(bool(_PRINTED.match(_STAMP.sub("", line))) for line in tail) > len(tail):
-        return lambda text: _from_stamps(_PRINTED.sub(r"\1", text))
+    framed = [_FRAMED.match(_STAMP.sub("", line)) for line in tail]
+    # `0,5;` is a number with a decimal comma, and an empty cell.
+    if 2 * sum(bool(line and not re.fullmatch(r"-?\d+,\d+;", line[0])) for line in framed) > len(tail):
+        return lambda text: _from_stamps(_FRAMED.sub(r"\1", text))
     return _from_stamps if stamped else None
 
 
 def parse_line(line: str) -> tuple[tuple[str, ...], list[float]]:
     """The labels, if any, and the numbers in one line. A message has no numbers."""
-    line = _PRINTED.sub(r"\1", _STAMP.sub("", line.strip()))
+    line = _FRAMED.sub(r"\1", _STAMP.sub("", line.strip()))
     labelled = _LABELLED.findall(line)
     try:
         values = [value for _, value in labelled] or re.findall(r"[^\s,;|]+", line)

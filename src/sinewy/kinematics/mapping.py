@@ -1,6 +1,7 @@
 """From any skeleton's joint names to the BODY skeleton."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -21,14 +22,14 @@ _ANIMAL = re.compile(
 # there, so "LeftArm" outranks "LeftShoulder" (their collar bone), and "foot" is the ankle unless
 # there is an ankle too.
 _SYNONYMS = {
-    "shoulder": ("upperarm", "uparm", "arm", "shldr", "humerus", "shoulder"),
-    "elbow": ("elbow", "forearm", "lowerarm", "lowarm", "radius"),
+    "shoulder": ("upperarm", "uparm", "uarm", "arm", "shldr", "humerus", "shoulder"),
+    "elbow": ("elbow", "forearm", "lowerarm", "lowarm", "farm", "radius"),
     "wrist": ("wrist", "hand"),
     "hip": ("hip", "upleg", "upperleg", "thigh", "femur"),
     "knee": ("knee", "lowerleg", "lowleg", "shin", "calf", "tibia", "leg"),
     "ankle": ("ankle", "foot"),
     "heel": ("heel",),
-    "toe": ("bigtoe", "footindex", "toe", "toebase", "toes", "ball", "foot"),
+    "toe": ("bigtoe", "footindex", "toe", "toebase", "toes", "toe0", "ball", "foot"),
     "ear": ("ear",),
 }
 
@@ -81,9 +82,13 @@ def to_body(motion: Motion, joint_map: JointMap | None = None) -> Motion:
     names = motion.skeleton.joints
     if names == BODY.joints and not joint_map:
         return replace(motion, skeleton=BODY)
-    plain = [plain_name(name) for name in names]
-    centres = joint_centres(dict(zip(plain, motion.positions.swapaxes(0, 1), strict=True)))
-    sources = ({} if centres else body_sources(names)) | _mapped(names, joint_map or {})
+    for spelt in (names, _without_shared_words(names)):
+        plain = map(plain_name, spelt)
+        centres = joint_centres(dict(zip(plain, motion.positions.swapaxes(0, 1), strict=True)))
+        sources = {} if centres else body_sources(spelt)
+        if centres or sources:
+            break
+    sources |= _mapped(names, joint_map or {})
     animal = [name for name in names if _ANIMAL.search(name)]
     if animal and not joint_map:
         raise SinewyError(
@@ -106,6 +111,13 @@ def to_body(motion: Motion, joint_map: JointMap | None = None) -> Motion:
     )
     pixels = None if motion.pixels is None else gather(motion.pixels, sources)
     return replace(motion, skeleton=BODY, positions=positions, confidence=confidence, pixels=pixels)
+
+
+def _without_shared_words(names: Sequence[str]) -> list[str]:
+    """Without a subject's or a program's mark on most names, as in `S01_LASI` or `left_knee.position`."""
+    words = [re.split(r"[\W_]+", name) for name in names]
+    counts = Counter(word for own in words for word in set(own))
+    return ["".join(word for word in own if counts[word] <= 0.6 * len(names)) for own in words]
 
 
 def _lacking(sources: dict[str, list[int]]) -> str:

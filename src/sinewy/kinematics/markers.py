@@ -57,8 +57,8 @@ def joint_centres(markers: Mapping[str, Array]) -> dict[str, Array]:
             for rest in {name.removeprefix(side), name.removesuffix(side)} - {name}:
                 if match := _LANDMARK.fullmatch(rest):
                     names[side[0]][match.lastgroup].append(name)
-    skin_only = ("asis", "trochanter", "knee_in", "ankle_in", "elbow_in", "wrist_in")
-    if not any(found[landmark] for found in names.values() for landmark in skin_only):
+    lab_only = ("asis", "trochanter", "knee", "knee_in", "ankle_in", "elbow_in", "wrist_in")
+    if not any(found[landmark] for found in names.values() for landmark in lab_only):
         return {}
     missing: Array = np.full(next(iter(markers.values())).shape, np.nan)
     if missing.shape[-1] != 3:
