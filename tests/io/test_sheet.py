@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from sinewy import Reading, SinewyError
 from sinewy.io import limits
 from sinewy.io.formats import read_log, read_signal
-from sinewy.io.serial_log import parse_line
 
 TIME = np.arange(12) / 50
 VALUES = np.column_stack([980.5 + 7 * np.arange(12), -0.25 * np.arange(12)])
@@ -123,7 +122,6 @@ def test_logs_of_terminals_and_of_python(tmp_path, line):
     lines = [line.format(t=row / 50, a=a, b=b, c=c) for row, (a, b, c) in enumerate(values)]
     signal = read(tmp_path, "\n".join(lines) + "\n", rate=None if "{t" in line else 50)
     assert (signal.values.tolist(), signal.rate) == (values, pytest.approx(50, rel=1e-4))
-    assert parse_line(lines[0]) == ((), values[0])
 
 
 def test_a_degree_sign_from_an_older_excel_is_a_unit(tmp_path):
@@ -139,12 +137,6 @@ def test_a_picture_or_a_workbook_is_not_taken_for_a_table(tmp_path):
 
 def test_a_log_that_begins_in_mid_line(tmp_path):
     assert read(tmp_path, "12,3\n500,512,3\n501,513,4\n502,514,5\n", rate=10)["1"].tolist() == [500, 501, 502]
-
-
-def test_one_line_from_a_port():
-    assert parse_line("12:00:01.123 -> a:512 b:-4.5\r\n") == (("a", "b"), [512, -4.5])
-    assert parse_line("512,488") == ((), [512, 488])
-    assert parse_line("Ready in 5") == ((), [])
 
 
 def test_groups_follow_a_column_of_text(tmp_path):

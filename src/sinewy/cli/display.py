@@ -71,8 +71,9 @@ def _labelled(entries: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             text = ", ".join(map(" ".join, _labelled(value)))
         elif isinstance(value, float) and "share" in key.split("_") and value == value:
             text = f"{100 * value:.3g}%"
-        elif unit and isinstance(value, list) and all(isinstance(span, list | tuple) for span in value):
-            text = ", ".join(" to ".join(map(as_text, span)) for span in value)
+        elif unit and isinstance(value, list):
+            spans = [value] if name.endswith("range") else value
+            text = ", ".join(as_text(span).replace(",", " to") for span in spans)
         else:
             text = as_text(value)
         if text:

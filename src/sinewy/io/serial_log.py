@@ -36,17 +36,6 @@ def plain_table(head: list[str]) -> Callable[[str], str] | None:
     return _from_stamps if stamped else None
 
 
-def parse_line(line: str) -> tuple[tuple[str, ...], list[float]]:
-    """The labels, if any, and the numbers in one line. A message has no numbers."""
-    line = _FRAMED.sub(r"\1", _STAMP.sub("", line.strip()))
-    labelled = _LABELLED.findall(line)
-    try:
-        values = [value for _, value in labelled] or re.findall(r"[^\s,;|]+", line)
-        return tuple(name for name, _ in labelled), list(map(float, values))
-    except ValueError:
-        return (), []
-
-
 def _from_labels(text: str, names: list[str], stamped: bool) -> str:
     """A row ends where a label comes again, so readings may share a line or have one each."""
     rows: list[dict[str, str]] = [{}]
