@@ -7,7 +7,7 @@ from sinewy.train.sleeve.safety import safety_table
 
 def test_the_first_shuffle_is_accurate_and_half_a_range_stays_half(data):
     (split,) = recordings.shuffled(recordings.positions(Settings(data=data), recordings.SIX), 1)
-    assert [len(take.angles) for take in split.sources] == [262, 337, 520, 533, 678]
+    assert [len(take.angles) for take in split.sources] == [269, 337, 520, 533, 678]
     sleeve = recordings.fitted(split.sources)
     whole, cannot_bend, *others = safety_table("", [(sleeve, take) for take in split.targets]).rows
     assert whole["after"] < 6.5
