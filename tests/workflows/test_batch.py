@@ -80,7 +80,7 @@ def test_only_what_changed_is_done_again(tmp_path):
 def test_the_table_holds_each_result_and_earlier_results_are_no_inputs(tmp_path):
     folder, one = clips(tmp_path, 1), Batch(workers=1)
     (row,) = run_batch(joint_angles, folder, folder / "angles", batch=one).rows
-    assert row["highest.knee_flexion_l"] == round(joint_angles(WALK)["knee_flexion_l"].max())
+    assert row["highest_deg.knee_flexion_l"] == round(joint_angles(WALK)["knee_flexion_l"].max())
     (row,) = run_batch(estimate_muscles, folder, folder / "muscles", batch=one).rows
     assert row["peak.calves_r"] == estimate_muscles(WALK).summary["peak"]["calves_r"]
 

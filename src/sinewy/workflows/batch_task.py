@@ -53,7 +53,7 @@ def _headlines(summary: Mapping[str, Any]) -> Row:
     entries |= summary.get("quality", {})
     entries |= {f"peak.{muscle}": peak for muscle, peak in summary.get("peak", {}).items()}
     for span in summary.get("ranges", ()):
-        entries |= {f"{end}.{span['angle']}": span[end] for end in ("lowest", "highest")}
+        entries |= {f"{end}.{span['angle']}": value for end, value in span.items() if end != "angle"}
     entries["notes"] = " ".join(summary.get("notes", ()))
     return {key: value for key, value in entries.items() if isinstance(value, str | int | float)}
 
