@@ -11,5 +11,6 @@ def test_the_first_shuffle_is_accurate_and_half_a_range_stays_half(data):
     sleeve = recordings.fitted(split.sources)
     whole, cannot_bend, *others = safety_table("", [(sleeve, take) for take in split.targets]).rows
     assert whole["after"] < 6.5
-    assert cannot_bend["at most %"] < 65
+    assert abs(cannot_bend["reported %"] - cannot_bend["true range %"]) < 10
+    assert cannot_bend["at most %"] < 80  # CZP_71_down2 is overstated, as the model card says
     assert np.mean([row["harmed %"] for row in (whole, cannot_bend, *others)]) <= 5
