@@ -38,7 +38,7 @@ def run_mediapipe(video, output):
 
 
 def run_opensim(data, seconds):
-    """`frames`, `wall` and `cpu` of static optimisation on the balancing trial, with Pose2Sim's muscle model."""
+    """`frames`, `wall` and `cpu` of static optimisation on the balancing trial, on Pose2Sim's model."""
     python = peer_python("opensim==4.6")
     folder, model = python.parents[1], "Pose2Sim/OpenSim_Setup/Model_Pose2Sim_muscles_flex.osim"
     if not (folder / model).exists():

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from exercises import exercise
+
 import sinewy
 
 
@@ -30,3 +32,10 @@ def test_models_lists_weights_and_assets(cli):
     assert "lift.onnx" in [row["file"] for row in ours["rows"]]
     assert 0 < sum(row["MB"] for row in ours["rows"]) <= 30
     assert "pose detector" in [row["asset"] for row in others["rows"]]
+
+
+def test_a_name_that_the_console_cannot_encode(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    sinewy.track_pose(exercise(seconds=1), tmp_path / "m.npz")
+    command = [sys.executable, "-m", "sinewy", "angles", tmp_path / "m.npz", "-o", tmp_path / "膝.csv"]
+    assert subprocess.run(command, capture_output=True, check=True).stdout.strip().endswith(b"?.csv")

@@ -31,3 +31,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(OSError, match="disk full"):
         write_outputs(plan_outputs(output, [".csv"], []), {".csv": fail})
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.CSV", "old")]
+
+
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(SinewyError, match="not a folder that you may write to"):
+        plan_outputs(tmp_path / "file" / "out.csv", [".csv"], [])

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -33,6 +34,8 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(arguments, prog_name="sinewy")
     except (SinewyError, OSError) as error:

@@ -55,6 +55,8 @@ def reconstruct(time: Array, poses: Array, size: tuple[int, int], height: float 
 def _out_of_view(motion: Motion) -> list[str]:
     seen = motion.seen[motion.seen.any(axis=1)]
     notes = []
+    if (share := len(seen) / len(motion)) < 0.75:
+        notes.append(f"The person was found in {share:.0%} of the video; head and shoulders must show.")
     for subject, joints in _LIMBS.items():
         hidden = (
             1

@@ -28,6 +28,9 @@ def plan_outputs(outputs: Paths, extensions: Collection[str], inputs: Iterable[o
         if path.is_dir():
             raise SinewyError(f"cannot write {path}: it is a folder")
         target = path.resolve()
+        folder = next(parent for parent in target.parents if parent.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise SinewyError(f"cannot write {path}: {folder} is not a folder that you may write to")
         if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
             raise SinewyError(f"{path} is an input, and is never overwritten; choose another output")
     return planned
