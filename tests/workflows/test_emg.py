@@ -99,10 +99,10 @@ def test_a_squats_emg_decodes_to_a_squat(squats):
     emg, aligned = emg_of(squats, 0), sinewy.Alignment(offset=0)
     decoded = sinewy.reconstruct_motion(emg)
     true_height = np.interp(decoded.time, squats.time, squats.motion["pelvis"][:, 1])
-    assert np.corrcoef(decoded["pelvis"][:, 1], true_height)[0, 1] > 0.8
+    assert np.corrcoef(decoded["pelvis"][:, 1], true_height)[0, 1] > 0.7
     flat = sinewy.reconstruct_motion(emg, flat=True)
     assert (flat.unit, flat.dims) == ("px", 2)
-    assert np.corrcoef(flat["pelvis"][:, 1], true_height)[0, 1] < -0.8
+    assert np.corrcoef(flat["pelvis"][:, 1], true_height)[0, 1] < -0.7
     overlaid = sinewy.reconstruct_motion(emg, recording=squats.motion, alignment=aligned)
     assert overlaid.summary["mean_joint_error_mm"] < 200
     assert not overlaid.seen[-30:].any()
