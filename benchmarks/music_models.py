@@ -62,43 +62,49 @@ def eager_band(preset, lengths, sample=20):
     return total
 
 
+def eager_drums():
+    """The times of the onset transformer and of the U-Nets."""
+    labels = [torch.from_numpy(label) for label in drums.describe(0, TEMPO).values()]
+    transformer = OnsetTransformer(torch.zeros(drums.WORDS, 9)).eval()
+    unets = FeelEnsemble([FeelUNet() for _ in range(MEMBERS)]).eval()
+    windows = torch.zeros(BARS - 1, drums.WINDOW, 9), torch.zeros(BARS - 1, 16, 9)
+    return timed(lambda: eager_onsets(transformer, labels))[0], timed(lambda: unets(*windows, *labels))[0]
+
+
+def strike():
+    cues = np.where(rhythm_of(BARS).onsets, drums.ONSET, drums.FREE)
+    return drums.strike(cues, 0, TEMPO, np.random.default_rng(0))
+
+
+def play(hits):
+    """Writes the three parts, and gives their lengths in words."""
+    briefs = [remi.Brief(name, False, TEMPO) for name in INSTRUMENTS]
+    players = [band.Player(brief, np.full(BARS, 6), np.random.default_rng(0)) for brief in briefs]
+    chords = np.resize(np.repeat([0, 7, 21, 5], 2), (BARS, 2))
+    parts = band.play(players, hits.reshape(BARS, 16, 9), chords, np.zeros((BARS, 16)))
+    return [BARS + len(notes) + len(set(notes[:, 0])) for notes in parts]
+
+
+@torch.no_grad()
+def eager_paper_seconds():
+    """The time of drums and band together, at the paper's sizes."""
+    torch.set_num_threads(1)
+    return sum(eager_drums()) + eager_band("paper", play(strike()))
+
+
+@torch.no_grad()
 def main():
     torch.set_num_threads(1)
-    torch.set_grad_enabled(False)
-    labels = [torch.from_numpy(label) for label in drums.describe(0, TEMPO).values()]
-    cues = np.where(rhythm_of(BARS).onsets, drums.ONSET, drums.FREE)
-    transformer, unet = (
-        OnsetTransformer(torch.zeros(drums.WORDS, 9)).eval(),
-        FeelEnsemble([FeelUNet() for _ in range(MEMBERS)]).eval(),
-    )
-
-    striking, hits = timed(lambda: drums.strike(cues, 0, TEMPO, np.random.default_rng(0)))
+    striking, hits = timed(strike)
     feeling, _ = timed(lambda: drums.feel(hits, 0, TEMPO))
-
-    def play():
-        briefs = [remi.Brief(name, False, TEMPO) for name in INSTRUMENTS]
-        players = [band.Player(brief, np.full(BARS, 6), np.random.default_rng(0)) for brief in briefs]
-        chords = np.resize(np.repeat([0, 7, 21, 5], 2), (BARS, 2))
-        return band.play(players, hits.reshape(BARS, 16, 9), chords, np.zeros((BARS, 16)))
-
-    playing, parts = timed(play)
-    lengths = [BARS + len(notes) + len(set(notes[:, 0])) for notes in parts]
-    eager_drums = timed(lambda: eager_onsets(transformer, labels))[0]
-    eager_feel = timed(
-        lambda: unet(torch.zeros(BARS - 1, drums.WINDOW, 9), torch.zeros(BARS - 1, 16, 9), *labels)
-    )[0]
-    eager_paper = eager_band("paper", lengths)
+    playing, lengths = timed(lambda: play(hits))
+    eager_striking, eager_feeling = eager_drums()
     print(f"{'':42}{'ours':>8}{'eager':>8}{'ratio':>7}")
     for name, ours, eager in (
-        ("drum onsets", striking, eager_drums),
-        ("drum velocity and timing", feeling, eager_feel),
+        ("drum onsets", striking, eager_striking),
+        ("drum velocity and timing", feeling, eager_feeling),
         ("band, against the same small network", playing, eager_band("small", lengths)),
-        ("band, against the paper's size", playing, eager_paper),
-        (
-            "all, against the paper's sizes",
-            striking + feeling + playing,
-            eager_drums + eager_feel + eager_paper,
-        ),
+        ("all, against the paper's sizes", striking + feeling + playing, eager_paper_seconds()),
     ):
         print(f"{name:42}{ours:8.3f}{eager:8.3f}{eager / ours:6.1f}×")
 

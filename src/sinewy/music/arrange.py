@@ -12,11 +12,11 @@ from sinewy.music import band, drums, harmony, kit, performance, remi
 from sinewy.music.form import Form, read_form
 from sinewy.music.genres import GENRES, style_of
 
-_TEXTURES = {"piano": (5.5, 2.7), "guitar": (7.0, 2.7), "bass": (5.5, 1.0)}
+_TEXTURES = {"piano": (5.0, 2.7), "guitar": (6.5, 2.7), "bass": (4.5, 1.0)}
 """Onsets a bar at middling energy, and notes an onset."""
 
 _GHOST_NOTE = 35
-_ACCENT_PULL, _ENTRY_PULL = 1.5, 30.0
+_ACCENT_PULL, _ENTRY_PULL = 3.0, 30.0
 
 
 def check_choices(instruments: Sequence[str], genre: str | None, seed: int = 0) -> None:

@@ -15,6 +15,7 @@ from sinewy.music.sampling import draw
 _RANGES = {"piano": (36, 88), "guitar": (43, 81), "bass": (28, 52)}
 _LOOPS = (1, 2, 4)  # bars
 _OUT_OF_KEY_COST = 2.0
+_TEMPERATURE, _FLOOR = 1.0, 0.02
 _WORD, _NOTES = remi.COLUMN["word"], remi.COLUMN["notes"]
 
 
@@ -77,7 +78,7 @@ class _NoteWriter(_Writer):
             onward = logits[: remi.FIRST_PITCH]
             pulled = onward - self._passing[self.reader.bar]
             onward[:] = pulled + np.logaddexp.reduce(onward) - np.logaddexp.reduce(pulled)
-        return int(draw(logits, self.rng, 0.95, 0.04))
+        return int(draw(logits, self.rng, _TEMPERATURE, _FLOOR))
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class FeelUNet(nn.Module):
         self.mix, self.head = nn.Linear(_HEAD, _HEAD), nn.Linear(_HEAD, 2 * DRUMS)
 
     def forward(self, hits: Tensor, usual: Tensor, style: Tensor, pace: Tensor) -> Tensor:
-        """Hits (windows, 32, 9) and `drums.usual_bars` to velocity and offset in steps (windows, 32, 9, 2)."""
+        """Hits (windows, 32, 9) and `drums.usual_bars` to velocity and step offset (windows, 32, 9, 2)."""
         context = self.pattern(torch.cat([usual.flatten(1), hits.mean(1)], dim=1))
         context = context + self.style(style) + self.pace(pace[:, None])
         told = iter(self.tell(context)[..., None, None].split(self.levels, dim=1))
