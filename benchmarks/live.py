@@ -5,6 +5,7 @@ python benchmarks/live.py VIDEO --memory-minutes 60
 """
 
 import argparse
+import io
 import json
 import re
 import shutil
@@ -13,7 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import cycle, takewhile
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -22,10 +23,14 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import sinewy
+from sinewy.core.reading import Reading
 from sinewy.io.video import Video, write_video
 from sinewy.muscles.effort import WORKING
+from sinewy.muscles.estimate import estimate
 from sinewy.muscles.posture import on_timestamps
-from sinewy.workflows.live import SETTLING
+from sinewy.workflows.live import SETTLING, Moment
+from sinewy.workflows.live_recording import Recorder
+from sinewy.workflows.live_window import Window
 
 REVISED = 0.5  # seconds after which the page's curves no longer change
 
@@ -70,22 +75,24 @@ def pace(video, folder, seconds):
     print(f"  cores busy: sinewy {ours:.2f}, the browser {browsers:.2f}, others {busy - ours - browsers:.2f}")
 
 
+def moments(video, seconds):
+    """What live mode shows when it drops no frame, which does not depend on the computer."""
+    with Video(video) as source:
+        recorder, window = Recorder(io.BytesIO(), source.size, Reading()), Window(source.size, None, estimate)
+        for picture in takewhile(lambda picture: picture.time < seconds, source.pictures(30)):
+            if (pose := recorder.follow(picture)) is not None and (recent := window.add(pose)):
+                yield Moment(picture.time, 0, None, *recent)
+
+
 def agreement(video, seconds):
     """Pearson's r with `estimate_muscles`, of the colours as first shown and of the curves as revised."""
     shown = {SETTLING: [], REVISED: []}
-
-    def note(moment):
-        if moment.muscles is not None:
-            shown[SETTLING].append([moment.time - SETTLING, *moment.activation])
-            then = np.array([moment.time - REVISED])
-            if then >= moment.muscles.time[0]:
-                shown[REVISED].append(
-                    [*then, *on_timestamps(moment.muscles.time, moment.muscles.values, then)[0]]
-                )
-
-    summary = sinewy.live_muscles(video, show=note, seconds=seconds).summary
+    for moment in moments(video, seconds):
+        shown[SETTLING].append([moment.time - SETTLING, *moment.activation])
+        then, muscles = np.array([moment.time - REVISED]), moment.muscles
+        if then >= muscles.time[0]:
+            shown[REVISED].append([*then, *on_timestamps(muscles.time, muscles.values, then)[0]])
     offline = sinewy.estimate_muscles(video)
-    print(f"  {summary['frames']} frames worked on, {summary['dropped_frames']} dropped")
     for name, rows in zip(("as first shown", "as revised"), map(np.array, shown.values()), strict=True):
         pair = np.stack([rows[:, 1:], on_timestamps(offline.time, offline.values, rows[:, 0])])
         known = np.isfinite(pair).all(axis=0)

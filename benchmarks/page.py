@@ -36,8 +36,8 @@ def fresh_page(browser, view, peaks):
         peaks[view] = round(os.wait4(server.pid, 0)[2].ru_maxrss / 1e3)
 
 
-def time_page(recording, logs=(), views=("muscles", "compare", "music")):
-    """Seconds for each job, and the server's peak MB in each view."""
+def time_page(recording, logs=(), views=("muscles", "compare", "music"), *, whole=True):
+    """Seconds for each job, and the server's peak MB in each view. `whole` adds sliders and downloads."""
     seconds, peaks = {}, {}
 
     @contextmanager
@@ -70,6 +70,8 @@ def time_page(recording, logs=(), views=("muscles", "compare", "music")):
                 if view == "muscles":
                     with timed("muscles", BODY_SHOWN, [view, 0]):
                         choose(recording)
+                    if not whole:
+                        continue
                     page.wait_for_function("() => !document.querySelector('.person .aside').textContent")
                     slider = page.locator(".slider input").first
                     with timed("slider", BODY_SHOWN, [view, 1]):
@@ -81,6 +83,8 @@ def time_page(recording, logs=(), views=("muscles", "compare", "music")):
                 elif view == "music":
                     with timed("music"):
                         choose(recording)
+                    if not whole:
+                        continue
                     page.wait_for_function("() => !document.querySelector('.person .aside').textContent")
                     with timed("another take"):
                         press("Another take")
