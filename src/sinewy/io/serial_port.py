@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sinewy.core.errors import SinewyError
 
 _NUMBER = r"[-+]?\d+\.?\d*(?:[eE][-+]?\d+)?"
-_FIELD = re.compile(rf"(?:\"?([A-Za-z_]\w*)\"? ?[:=] *)?({_NUMBER})(?:[\s,;|}}]+|$)")
+_FIELD = re.compile(rf"(?:\"?([A-Za-z_]\w*(?: \d+)?)\"? ?[:=] *)?({_NUMBER})(?:[\s,;|]+|$)")
 _LONGEST_LINE = 4096
 _WAIT, _RETRY = 0.05, 0.2  # seconds
 
@@ -21,7 +21,7 @@ class Line(NamedTuple):
 
 
 def parse_line(text: str) -> Line:
-    text = text.strip().lstrip("{>")
+    text = text.strip().strip("()[]<>{}$;")
     if ";" in text or "\t" in text:
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     fields = _FIELD.findall(text)

@@ -12,7 +12,7 @@ from sinewy.kinematics.filters import resample
 from sinewy.muscles.emg_channels import muscle_of
 
 _RATE = 25.0
-_WEAKEST_MATCH = 0.3
+_WEAKEST_MATCH = (10, 60), (0.6, 0.3)  # seconds of overlap, and the correlation that they need
 _LARGEST_DRIFT = 0.002
 _DRIFT_SHOWS_AFTER = 60.0  # s
 _ADVICE = "give --offset, or --emg-start and --video-start"
@@ -68,7 +68,8 @@ def find_sync(envelopes: Signal, activation: Signal) -> Sync:
     assert best is not None
     top, drift, evidence, fit = best
     lag = int(evidence.argmax())
-    if fit[lag] < _WEAKEST_MATCH:
+    # A few repetitions of any exercise match a few of another by chance.
+    if fit[lag] < np.interp(shorter / _RATE, *_WEAKEST_MATCH):
         raise SinewyError(f"the EMG does not follow this movement (r = {fit[lag]:.2f} at best); {_ADVICE}")
     rivals = [peak for peak in find_peaks(evidence, height=0.95 * top)[0] if abs(peak - lag) > 0.3 * _RATE]
     if rivals:

@@ -57,9 +57,10 @@ class Sleeve:
     rate: float
     summary: Summary = field(default_factory=dict)
 
-    def positions(self, count: int) -> list[int]:
-        """Where the channels are among `count` unnamed columns; one more than expected is a clock, first."""
-        for clock in (0, 1):
+    def positions(self, rows: Array) -> list[int]:
+        """Where the channels are among (rows, columns) without names. A spare first column must be a clock."""
+        count, steps = rows.shape[1], np.diff(rows[:, 0])
+        for clock in (0, 1) if np.mean(steps < 0) < 0.05 and (steps > 0).any() else (0,):
             for layout in (self.columns, self.channels):
                 if count == clock + len(layout):
                     return [clock + layout.index(name) for name in self.channels]

@@ -94,7 +94,7 @@ def sleeve_channels(sleeve: Sleeve, log: Signal, channels: Names | None = None) 
         if len(chosen) != len(sleeve.channels):
             raise SinewyError(f"--channels must name the columns for {', '.join(sleeve.channels)}, in order")
     elif all(name.isdigit() for name in log.names) and not all(name.isdigit() for name in sleeve.channels):
-        chosen = [log.names[place] for place in sleeve.positions(len(log.names))]
+        chosen = [log.names[place] for place in sleeve.positions(log.values)]
     else:
         chosen = list(sleeve.channels)
     return replace(log.select(*chosen), names=sleeve.channels)

@@ -32,6 +32,7 @@ class _Columns:
         self._sleeve = sleeve
         self._header: tuple[str, ...] = ()
         self._layout: tuple[tuple[str, ...], int] = ((), 0)
+        self._first: tuple[float, ...] = ()
         self._places: list[int] = []
         self._agreeing = self._unusable = 0
 
@@ -42,12 +43,14 @@ class _Columns:
             self._agreeing += 1
             if self._agreeing == _SETTLED:
                 names = line.names or self._header * (len(self._header) == len(line.values))
-                self._places = self._named(names) or self._sleeve.positions(len(line.values))
+                self._places = self._named(names) or self._sleeve.positions(
+                    np.array([self._first, line.values])
+                )
             if self._places and all(map(isfinite, sample := [line.values[i] for i in self._places])):
                 self._unusable = 0
                 return sample
         elif not self._places:
-            self._layout, self._agreeing = layout, 1
+            self._layout, self._first, self._agreeing = layout, line.values, 1
         self._unusable += 1
         if self._unusable > _PATIENCE and not self._places:
             raise SinewyError("the port does not send steady lines of numbers; check --baud")
