@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sinewy.core import progress
+from sinewy.core.skeleton import without_side
 
 if TYPE_CHECKING:
     from sinewy.core.summary import Table
@@ -86,7 +87,7 @@ def _by_side(peaks: Mapping[str, float | None], physics_only: Sequence[str]) -> 
     rows: dict[str, dict[str, Any]] = {}
     for name, peak in peaks.items():
         side = {"_l": "left", "_r": "right"}.get(name[-2:])
-        muscle = (name[:-2] if side else name).replace("_", " ") + "*" * (name in physics_only)
+        muscle = without_side(name).replace("_", " ") + "*" * (name in physics_only)
         rows.setdefault(muscle, {"muscle": muscle})[side or "both"] = "unseen" if peak is None else peak
     return Table("peak activation, from 0 to 1", list(rows.values()), "* from physics only")
 

@@ -25,6 +25,16 @@ def other_side(name: str) -> str:
     return name[:-2] + {"_l": "_r", "_r": "_l"}.get(name[-2:], name[-2:])
 
 
+def without_side(name: str) -> str:
+    """`knee` for `knee_l`."""
+    return name.removesuffix("_l").removesuffix("_r")
+
+
+def pairs(*parts: str) -> list[str]:
+    """The left and then the right of each part."""
+    return [f"{part}_{side}" for part in parts for side in "lr"]
+
+
 _LIMB_BONES = (
     ("neck", "shoulder_{}"),
     ("shoulder_{}", "elbow_{}"),

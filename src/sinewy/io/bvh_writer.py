@@ -11,7 +11,7 @@ from sinewy.core.types import Array
 from sinewy.io.points import evenly_timed
 from sinewy.io.sheet import write_numbers
 from sinewy.kinematics.filters import fill_gaps
-from sinewy.kinematics.geometry import dot, length, unit
+from sinewy.kinematics.geometry import length, swung, unit
 from sinewy.kinematics.mapping import to_body
 from sinewy.kinematics.quality import missing_joints, require_joints
 
@@ -47,13 +47,6 @@ def _axes(main: Array, other: Array) -> Array:
 def _aim(rest: Array, bone: Array, rest_other: Array, other: Array) -> Array:
     """(frames, 3, 3) rotations that lay `rest` along `bone`, and `rest_other` nearest to `other`."""
     return np.asarray(_axes(bone, other) @ _axes(rest, rest_other).T)
-
-
-def _carried(vector: Array, start: Array, end: Array) -> Array:
-    """A vector square to the unit direction `start`, after the shortest turn from that to `end`."""
-    return np.asarray(
-        vector - (dot(vector, end) / np.maximum(1 + dot(start, end), 1e-9))[:, None] * (start + end)
-    )
 
 
 def _whole(motion: Motion) -> tuple[list[str], Motion]:
@@ -93,7 +86,7 @@ def write_bvh(path: Path, motion: Motion) -> None:
         if not bone.any():
             return above
         axis = _HINGES.get(name, _Y if rest[0] else _X)
-        other = _carried(above @ axis, above @ rest, bone)
+        other = swung(above @ axis, above @ rest, bone)
         if name == "Spine" and {"LeftArm", "RightArm"} <= {*names}:
             other = at["LeftArm"] - at["RightArm"]
         elif name in _HINGES and children[child]:

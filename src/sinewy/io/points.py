@@ -15,10 +15,15 @@ from sinewy.core.skeleton import BODY, Skeleton
 from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import dot, finite_median, stature, unit
+from sinewy.kinematics.geometry import (
+    USUAL_HEIGHT,
+    dot,
+    finite_median,
+    stature,
+    unit,
+)
 from sinewy.kinematics.mapping import JointMap, to_body
 
-USUAL_HEIGHT = 1.7
 # Each turns the named axis upward, and keeps the axes right-handed.
 _TURNS = {
     "y": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],

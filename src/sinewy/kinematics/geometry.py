@@ -8,6 +8,8 @@ from sinewy.core.types import Array
 UP = np.array([0.0, 1.0, 0.0])
 LIMBS_PER_HEIGHT = 0.245 + 0.246 + 0.288
 """Thigh, shank and trunk (hips to shoulders) as a share of height, after Drillis and Contini."""
+USUAL_HEIGHT = 1.7
+"""Metres, for a person whose height is not given."""
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -23,6 +25,18 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(length(vectors), 1e-12)[..., None])
 
 
+def square_to(vectors: Array, line: Array) -> Array:
+    """The part of the vectors at right angles to a unit direction."""
+    return np.asarray(vectors - dot(vectors, line)[..., None] * line)
+
+
+def swung(vectors: Array, start: Array, end: Array) -> Array:
+    """Vectors after the shortest rotation from one unit direction to another: two reflections."""
+    for normal in (start, unit(start + end)):
+        vectors = vectors - 2 * dot(vectors, normal)[..., None] * normal
+    return vectors
+
+
 def angle_between(a: Array, b: Array) -> Array:
     """Degrees from 0 to 180; NaN if either vector has no length."""
     angle = np.degrees(np.arctan2(length(np.cross(a, b)), dot(a, b)))
@@ -34,6 +48,12 @@ def frame(left: Array, up: Array) -> Array:
     up = unit(np.broadcast_to(up, left.shape))
     forward = unit(np.cross(left, up))
     return np.stack([np.cross(up, forward), up, forward], axis=-2)
+
+
+def finite_mean(values: Array, axis: int = 0) -> Array:
+    """The mean of what is not NaN, or NaN. Unlike NumPy's, it does not warn where all are."""
+    count = np.isfinite(values).sum(axis=axis)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(count, count, np.nan))
 
 
 def finite_median(values: Array) -> float:

@@ -7,7 +7,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import dot, finite_median, frame, length, unit
+from sinewy.kinematics.geometry import (
+    finite_median,
+    frame,
+    length,
+    square_to,
+    unit,
+)
 from sinewy.kinematics.rigid import complete, hinge_centre
 
 # What Plug-in Gait, Helen Hayes, OpenSim's gait sets, and the CAST and Rizzoli sets call each landmark,
@@ -120,8 +126,7 @@ def _between(
 ) -> list[Array]:
     """A hinge's centre: as given, midway between its two markers, inward of the outer one, or at it."""
     outer = at[f"{joint}_out"]
-    limb = unit(above - outer)
-    square = inward - dot(inward, limb)[:, None] * limb
+    square = square_to(inward, unit(above - outer))
     return [at[joint], (outer + at[f"{joint}_in"]) / 2, outer + half_width * square, outer]
 
 

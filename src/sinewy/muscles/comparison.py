@@ -7,6 +7,7 @@ import numpy as np
 
 from sinewy.core.summary import Table, provenance
 from sinewy.core.types import Array, Summary
+from sinewy.kinematics.geometry import finite_mean
 from sinewy.kinematics.repetitions import Repetition, find_repetitions
 from sinewy.muscles.effort import (
     GROUPS,
@@ -16,7 +17,6 @@ from sinewy.muscles.effort import (
     during,
     efforts,
     label,
-    means,
     peaks,
     repetition_table,
     rounded,
@@ -52,8 +52,8 @@ def _cycles(muscles: Muscles, repetitions: list[Repetition]) -> Array:
 def _mean_peak_and_effort(muscles: Muscles, repetitions: list[Repetition]) -> tuple[Array, Array]:
     parts = [during(muscles.time, repetition) for repetition in repetitions]
     return (
-        means(np.array([peaks(muscles.values[part]) for part in parts])),
-        means(np.array([efforts(muscles.time[part], muscles.values[part]) for part in parts])),
+        finite_mean(np.array([peaks(muscles.values[part]) for part in parts])),
+        finite_mean(np.array([efforts(muscles.time[part], muscles.values[part]) for part in parts])),
     )
 
 

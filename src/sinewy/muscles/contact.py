@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sinewy.core.skeleton import pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import UP, dot, length, unit
 from sinewy.muscles.posture import Joints, level
@@ -18,7 +19,6 @@ _CLEARANCE = {
     "pelvis": 0.13,
     "neck": 0.13,
 }
-_LIMB_POINTS = ("knee", "wrist", "elbow")
 _PIVOT_ABOVE_CENTRE = 0.25  # m. People's ground forces point at a place above the centre of mass.
 _FRICTION = 0.35
 
@@ -123,7 +123,7 @@ def ground_pushes(at: Joints, touch: Joints, centre: Array, force: Array) -> lis
         heel = ankle - 0.3 * level(toe - ankle) - _CLEARANCE["ankle"] * UP
         spots.append((f"toe_{side}", heel, foot * ramp(dip - flat, 18, 5)))
         spots.append((f"toe_{side}", toe + 0.1 * level(toe - ankle), foot * ramp(dip - flat, -18, -3)))
-    others = ["pelvis", "neck", *(f"{joint}_{side}" for joint in _LIMB_POINTS for side in "lr")]
+    others = ["pelvis", "neck", *pairs("knee", "wrist", "elbow")]
     lying = np.maximum(touch["pelvis"], touch["neck"])
     for name in others:
         if name in ("pelvis", "neck"):

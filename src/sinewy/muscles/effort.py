@@ -7,15 +7,17 @@ import numpy as np
 
 from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
+from sinewy.core.skeleton import without_side
 from sinewy.core.summary import Table, extend
 from sinewy.core.types import Array, Summary
 from sinewy.kinematics.angles import joint_angles
 from sinewy.kinematics.filters import clean
+from sinewy.kinematics.geometry import finite_mean
 from sinewy.kinematics.repetitions import Repetition, find_repetitions, leading_angle
 from sinewy.muscles.estimate import Activation
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 
-GROUPS = tuple(dict.fromkeys(name.removesuffix("_l").removesuffix("_r") for name in MUSCLES))
+GROUPS = tuple(dict.fromkeys(map(without_side, MUSCLES)))
 WORKING = 0.1
 """The peak activation from which a muscle counts as working."""
 PHYSICS_NOTE = "* from physics only: no measured EMG has shaped these muscles"
@@ -50,7 +52,7 @@ class Muscles(Signal):
 def label(name: str) -> str:
     """A muscle or group as a person reads it, with a star if it comes from physics only."""
     side = {"_l": "left ", "_r": "right "}.get(name[-2:], "")
-    words = (name[:-2] if side else name).replace("_", " ")
+    words = without_side(name).replace("_", " ")
     return side + words + "*" * (MUSCLES[columns(name)[0]] in PHYSICS_ONLY)
 
 
@@ -61,11 +63,6 @@ def rounded(value: float, digits: int = 2) -> float | None:
 def peaks(values: Array) -> Array:
     """The largest of (frames, ...) values; NaN where there are none."""
     return np.asarray(np.fmax.reduce(values, axis=0))
-
-
-def means(values: Array) -> Array:
-    """The mean of (frames, ...) values; NaN where there are none."""
-    return np.asarray(np.ma.masked_invalid(values).mean(axis=0).filled(np.nan))
 
 
 def efforts(time: Array, values: Array) -> Array:
@@ -125,7 +122,7 @@ def muscle_table(muscles: Muscles) -> Table:
     """Each muscle's peak, with its band, and its mean and effort; hardest working first."""
     values, frames = muscles.values, np.nan_to_num(muscles.values).argmax(axis=0)
     peak, low, high = (curve[frames, np.arange(len(frames))] for curve in (values, muscles.low, muscles.high))
-    mean, effort = means(values), efforts(muscles.time, values)
+    mean, effort = finite_mean(values), efforts(muscles.time, values)
     rows = [
         {
             "muscle": label(MUSCLES[column]),
@@ -162,5 +159,5 @@ def repetition_table(muscles: Muscles, groups: Sequence[str] = ()) -> Table:
             }
             | {label(MUSCLES[column]): rounded(peak[column]) for column in shown}
         )
-    angle = muscles.leading.removesuffix("_l").removesuffix("_r").replace("_", " ")
+    angle = without_side(muscles.leading).replace("_", " ")
     return Table("Repetitions", rows, f"The range is of {angle}, and the muscles' figures are peaks.")

@@ -8,7 +8,15 @@ import numpy as np
 
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
-from sinewy.kinematics.geometry import UP, dot, frame, length, unit
+from sinewy.kinematics.geometry import (
+    UP,
+    dot,
+    frame,
+    length,
+    square_to,
+    swung,
+    unit,
+)
 from sinewy.muscles.contact import ramp, rate_of, touching
 from sinewy.muscles.posture import Joints, by_name, facing, otherwise, trunk_lines
 
@@ -52,13 +60,6 @@ def planted(positions: Array, rate: float) -> Array:
     return np.asarray(np.clip(np.nan_to_num(np.column_stack([*feet, *hands])), 0, 1))
 
 
-def _swing(vectors: Array, start: Array, end: Array) -> Array:
-    """Vectors after the shortest rotation from one unit direction to another: two reflections."""
-    for normal in (start, unit(start + end)):
-        vectors = vectors - 2 * dot(vectors, normal)[:, None] * normal
-    return vectors
-
-
 def _reach(at: Joints, limb: tuple[str, ...]) -> tuple[Array, Array]:
     """The least and most distance between a limb's ends; never narrower than what the person did."""
     root, middle, end = (at[joint] for joint in limb)
@@ -74,10 +75,6 @@ def _span_like(at: Joints, guide: Joints, limb: tuple[str, ...]) -> Array:
     return length(unit(guided_upper) * length(upper)[:, None] + unit(guided_lower) * length(lower)[:, None])
 
 
-def _across(vectors: Array, line: Array) -> Array:
-    return np.asarray(vectors - dot(vectors, line)[:, None] * line)
-
-
 def _bend_to(
     at: Joints, limb: tuple[str, ...], line: Array, span: Array, pointing: Array, own: bool
 ) -> Array:
@@ -89,11 +86,11 @@ def _bend_to(
     along = (dot(upper, upper) - dot(whole - upper, whole - upper) + span**2) / np.maximum(2 * span, 1e-9)
     height = np.sqrt(np.maximum(dot(upper, upper) - along**2, 0))
     if own:
-        out = _swing(_across(upper, unit(whole)), unit(whole), line)
+        out = swung(square_to(upper, unit(whole)), unit(whole), line)
         pointing = (
             out + (2 * np.maximum(height - length(out), 0) * ramp(length(out), 0.1, 0.03))[:, None] * pointing
         )
-    return np.asarray(along[:, None] * line + height[:, None] * unit(_across(pointing, line)))
+    return np.asarray(along[:, None] * line + height[:, None] * unit(square_to(pointing, line)))
 
 
 def _moved_trunk(at: Joints, shifts: Array, reaches: list[tuple[Array, Array]], rests: Array) -> Joints:
@@ -101,7 +98,7 @@ def _moved_trunk(at: Joints, shifts: Array, reaches: list[tuple[Array, Array]], 
     spine, tipped = (unit(at["neck"] - at["pelvis"] + shift) for shift in (0, shifts[:, 1]))
     moved = dict(at)
     for joint in _UPPER_BODY:
-        moved[joint] = otherwise(at["pelvis"] + _swing(at[joint] - at["pelvis"], spine, tipped), at[joint])
+        moved[joint] = otherwise(at["pelvis"] + swung(at[joint] - at["pelvis"], spine, tipped), at[joint])
     travel = shifts[:, 0].copy()
     for _ in range(12):
         for limb, reach, rest in zip(_LIMBS, reaches, rests.T, strict=True):
@@ -137,10 +134,10 @@ def repose(positions: Array, shifts: Array, rests: Array, guide: Array | None = 
         goal[:, 1] = np.fmax(goal[:, 1], np.fmin(floor, at[end][:, 1]))
         line, span = unit(goal - moved[root]), np.clip(length(goal - moved[root]), *limits[index])
         # With the limb held forwards, a knee points up and an elbow down.
-        pointing = _swing(up if is_leg else -up, forward, line)
+        pointing = swung(up if is_leg else -up, forward, line)
         if like:
             span += free**4 * (reaches[index][1] - span)
-            pointing = 1e-6 * pointing + _across(like[middle] - like[root], unit(like[end] - like[root]))
+            pointing = 1e-6 * pointing + square_to(like[middle] - like[root], unit(like[end] - like[root]))
         upper = _bend_to(at, limb, line, span, pointing, own=not like)
         moved[middle] = otherwise(moved[root] + upper, moved[middle])
         moved[end] = otherwise(moved[root] + span[:, None] * line, moved[end])

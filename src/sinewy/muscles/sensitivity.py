@@ -5,7 +5,7 @@ A network says how each muscle answers a shift of each handle, and least squares
 
 import numpy as np
 
-from sinewy.core.skeleton import BODY
+from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.muscles.decoder import RATE, run_in_windows
 from sinewy.muscles.names import MUSCLES
@@ -17,10 +17,7 @@ SHAPE = (len(MUSCLES), 3 * len(HANDLES))
 EASE = np.array([[0.02, 0.06, 0.035], [0.03, 0.05, 0.07], *[[0.03, 0.05, 0.06]] * 2, *[[0.08, 0.1, 0.1]] * 2])
 """(HANDLES, 3) metres sideways, up and forwards that feel like the same amount of change."""
 _DAMPING = 0.2
-_SHOWN_JOINTS = BODY.index(
-    "neck",
-    *(f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist", "knee", "ankle") for side in "lr"),
-)
+_SHOWN_JOINTS = BODY.index("neck", *pairs("shoulder", "elbow", "wrist", "knee", "ankle"))
 
 
 def pose_features(positions: Array, activation: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sinewy.core.skeleton import other_side
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import dot, frame, length, unit
+from sinewy.kinematics.geometry import dot, frame, length, square_to, unit
 from sinewy.muscles.contact import ramp, rate_of
 from sinewy.muscles.dynamics import Loading
 from sinewy.muscles.posture import Joints, bend, trunk_lines
@@ -153,7 +153,7 @@ def arm_demands(at: Joints, loading: Loading, side: str, rate: float) -> Demands
     # The biceps crosses the shoulder too, and lifts there as it bends the elbow.
     bending_moment = dot(loading.moments[f"elbow_{side}"], elbow_axis)
     shoulder = loading.moments[f"shoulder_{side}"] - 0.5 * np.maximum(bending_moment, 0)[:, None] * elbow_axis
-    shoulder = shoulder - upper * dot(shoulder, upper)[:, None]
+    shoulder = square_to(shoulder, upper)
     shoulder = unit(shoulder) * _beyond(length(shoulder), 1 + 0.08 * locked * (pull > 0))[:, None]
     shortening = dot(about, np.cross(upper, rate_of(upper, rate))[:, None])
     demand = dict(zip(_SHOULDER, (least_effort(leverage, shoulder) * _at_speed(shortening)).T, strict=True))

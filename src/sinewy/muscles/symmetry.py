@@ -8,8 +8,8 @@ import numpy as np
 from sinewy.core.motion import Motion
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import finite_median, unit
-from sinewy.muscles.effort import GROUPS, WORKING, Muscles, label, means, peaks, rounded
+from sinewy.kinematics.geometry import finite_mean, finite_median, unit
+from sinewy.muscles.effort import GROUPS, WORKING, Muscles, label, peaks, rounded
 from sinewy.muscles.names import MUSCLES, columns
 from sinewy.muscles.posture import by_name, level, trunk_lines
 from sinewy.runtime.models import weights_path
@@ -41,7 +41,7 @@ def side_means(values: Array) -> tuple[Array, Array, Array]:
     """For each of PAIRED: mean left and right activation while both are seen, and whether either works."""
     both = np.where(np.isfinite(values[:, _LEFT] + values[:, _RIGHT]), 1, np.nan)
     left, right = values[:, _LEFT] * both, values[:, _RIGHT] * both
-    return means(left), means(right), peaks(np.fmax(left, right)) >= WORKING
+    return finite_mean(left), finite_mean(right), peaks(np.fmax(left, right)) >= WORKING
 
 
 def symmetry_table(muscles: Muscles) -> Table:

@@ -9,7 +9,13 @@ from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import finite_median, length, stature
+from sinewy.kinematics.geometry import (
+    USUAL_HEIGHT,
+    finite_mean,
+    finite_median,
+    length,
+    stature,
+)
 
 RATE = 30
 _SIDE = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")
@@ -47,7 +53,9 @@ def keypoints(motion: Motion) -> Array:
     if not size > 0:
         # Too few joints for a bone: those that there are span about half a body.
         spans = length(np.fmax.reduce(chosen, axis=1) - np.fmin.reduce(chosen, axis=1))
-        size = 2 * finite_median(spans) or (1.7 if motion.unit == "m" and motion.pixels is None else 500)
+        size = 2 * finite_median(spans) or (
+            USUAL_HEIGHT if motion.unit == "m" and motion.pixels is None else 500
+        )
     return np.asarray(chosen / size)
 
 
@@ -86,6 +94,4 @@ def blur(values: Array, frames: float) -> Array:
 def mean_speed(motion: Motion) -> tuple[Array, Array]:
     """Seconds, and the seen keypoints' mean speed then, in statures a second. NaN where nobody is seen."""
     movement = movement_of(motion)
-    speeds = length(movement.velocity)
-    seen = np.isfinite(speeds).sum(axis=1)
-    return movement.time, blur(np.nansum(speeds, axis=1) / np.where(seen, seen, np.nan), 0.7)
+    return movement.time, blur(finite_mean(length(movement.velocity), axis=1), 0.7)

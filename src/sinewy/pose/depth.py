@@ -8,7 +8,7 @@ import numpy as np
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import interpolate
-from sinewy.kinematics.geometry import dot, mirror, unit
+from sinewy.kinematics.geometry import dot, finite_mean, mirror, unit
 from sinewy.runtime.models import load_network
 
 RATE = 15
@@ -37,7 +37,7 @@ def to_points(bones: Array) -> Array:
 def apparent_size(bones: Array) -> Array:
     """(..., frames): the root mean square length of the known (..., frames, joints, 2) bones."""
     squares = dot(bones, bones)[..., LEARNT][..., 1:]
-    return np.asarray(np.sqrt(np.nansum(squares, axis=-1) / np.maximum(np.isfinite(squares).sum(axis=-1), 1)))
+    return np.asarray(np.sqrt(np.nan_to_num(finite_mean(squares, axis=-1))))
 
 
 def features(bones: Array, hints: Array) -> Array:

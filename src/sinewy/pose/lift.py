@@ -5,18 +5,27 @@ from dataclasses import replace
 import numpy as np
 
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
+from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import fill_gaps, smooth
-from sinewy.kinematics.geometry import UP, angle_between, finite_median, frame, length, stature, unit
+from sinewy.kinematics.geometry import (
+    UP,
+    USUAL_HEIGHT,
+    angle_between,
+    finite_mean,
+    finite_median,
+    frame,
+    length,
+    stature,
+    unit,
+)
 from sinewy.kinematics.quality import require_joints
 from sinewy.pose.depth import LEARNT, deepen, to_bones, to_points
 from sinewy.pose.vertical import vertical
 
-USUAL_HEIGHT = 1.7
 _FOCAL_LENGTH = 0.85  # of the picture's longer side, as in a phone's main camera
 _USUAL_DISTANCE = 2.5  # body heights, where the picture's size is unknown
-_FEET = BODY.index("ankle_l", "ankle_r", "heel_l", "heel_r", "toe_l", "toe_r")
+_FEET = BODY.index(*pairs("ankle", "heel", "toe"))
 _UNLEARNT_LENGTHS = np.array([0.065 if joint == "nose" else 0.036 for joint in BODY.joints])[
     ~LEARNT
 ]  # of height
@@ -65,7 +74,7 @@ def lift(
 
 def _centre(points: Array) -> Array:
     """(frames, 1, n): the mean of the joints that are seen."""
-    return np.asarray(np.nansum(points, axis=1) / np.maximum(np.isfinite(points).sum(axis=1), 1))[:, None]
+    return np.asarray(np.nan_to_num(finite_mean(points, axis=1)))[:, None]
 
 
 def _rays(flat: Array, size: tuple[int, int] | None) -> Array:

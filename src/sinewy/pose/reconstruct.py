@@ -1,12 +1,13 @@
 """From the poses of some frames to the motion in all of them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
+from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import fill_gaps, smooth
 from sinewy.kinematics.layouts import BLAZEPOSE_33
@@ -58,12 +59,13 @@ def _out_of_view(motion: Motion) -> list[str]:
     if (share := len(seen) / len(motion)) < 0.75:
         notes.append(f"The person was found in {share:.0%} of the video; head and shoulders must show.")
     for subject, joints in _LIMBS.items():
-        hidden = (
-            1
-            - seen[:, BODY.index(*(f"{joint}_{side}" for joint in joints for side in "lr"))]
-            .all(axis=1)
-            .mean()
-        )
+        hidden = 1 - seen[:, BODY.index(*pairs(*joints))].all(axis=1).mean()
         if hidden >= 0.05:
             notes.append(f"{subject} out of frame or hidden for {hidden:.0%} of the time, and empty there.")
     return notes
+
+
+def unmirrored(motion: Motion, size: tuple[int, int]) -> Motion:
+    """A motion tracked in mirrored pictures, with its pixels back in the camera's own."""
+    assert motion.pixels is not None
+    return replace(motion, pixels=motion.pixels * [-1, 1] + [size[0], 0])

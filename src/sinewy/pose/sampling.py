@@ -12,6 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from sinewy.core.picture import Picture
+from sinewy.core.skeleton import pairs
 from sinewy.kinematics.layouts import BLAZEPOSE_33
 from sinewy.pose.appearance import difference
 from sinewy.pose.blazepose import Pose, place
@@ -20,9 +21,7 @@ from sinewy.pose.people import SAME_LOOKS
 
 _KEY_INTERVAL = 0.115  # seconds at least: every 4th frame at 30 a second
 _TOLERANCE = 0.012  # of the square's side, which is about 1.4 body heights
-_LIMBS = BLAZEPOSE_33.index(
-    *(f"{joint}_{side}" for joint in ("elbow", "wrist", "knee", "ankle") for side in "lr")
-)
+_LIMBS = BLAZEPOSE_33.index(*pairs("elbow", "wrist", "knee", "ankle"))
 _FINEST_INTERVAL = 1 / 45
 
 

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from sinewy.core.skeleton import BODY
+from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import LONGEST_FILLED_GAP, fill_gaps
 from sinewy.kinematics.geometry import length, stature
@@ -15,7 +15,7 @@ _MIRROR = np.array(BODY.mirror_order)
 
 
 def _joints(*names: str) -> Array:
-    return np.array(BODY.index(*(f"{name}_{side}" for name in names for side in "lr")))
+    return np.array(BODY.index(*pairs(*names)))
 
 
 _LEGS, _FOREARMS = _joints("knee", "ankle", "heel", "toe"), _joints("elbow", "wrist")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sinewy.core.skeleton import BODY
+from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import angle_between, dot, length, unit
 
@@ -20,7 +20,7 @@ def vertical(positions: Array, guess: Array) -> Array:
     standing (sitting, lying, legs unseen), the network's `guess` holds.
     """
     hips, knees, ankles, toes = (
-        positions[:, BODY.index(f"{j}_l", f"{j}_r")] for j in ("hip", "knee", "ankle", "toe")
+        positions[:, BODY.index(*pairs(joint))] for joint in ("hip", "knee", "ankle", "toe")
     )
     feet = np.where(np.isfinite(toes), 0.7 * ankles + 0.3 * toes, ankles)
     known = np.isfinite(positions[:, _MASSIVE])

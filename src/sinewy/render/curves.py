@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from PIL import ImageColor
 
 from sinewy.core.signal import Signal
+from sinewy.core.skeleton import without_side
 from sinewy.core.types import Array
 from sinewy.render.style import GRID, INK, LEFT, MUTED, RIGHT, new_figure, plain, side_colour
 
@@ -20,9 +21,7 @@ def paired_rows(names: Sequence[str]) -> Rows:
     """A row for each joint or muscle, holding its left and right channels."""
     rows: dict[str, list[str]] = {}
     for name in names:
-        rows.setdefault(name.removesuffix("_l").removesuffix("_r").replace("_", " ").capitalize(), []).append(
-            name
-        )
+        rows.setdefault(without_side(name).replace("_", " ").capitalize(), []).append(name)
     return rows
 
 

@@ -11,6 +11,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.types import Array
 from sinewy.io.video import Video, write_video
 from sinewy.kinematics.filters import interpolate
+from sinewy.kinematics.geometry import finite_mean
 from sinewy.render.overlay import draw_skeleton
 
 HEIGHT = 720
@@ -45,9 +46,7 @@ def _staged(motion: Motion, height: int, rate: float) -> Iterator[Scene]:
     points = (
         interpolate(motion.time, motion.y_up, times) @ np.array([[0.87, 0], [0, -1], [0.5, 0]])[: motion.dims]
     )
-    points[..., 0] -= np.nansum(points[..., :1], axis=1) / np.maximum(
-        np.isfinite(points[..., :1]).sum(axis=1), 1
-    )
+    points[..., 0] -= finite_mean(points[..., :1], axis=1)
     top, bottom = np.nanpercentile(points[..., 1], [0.1, 99.9])
     blank = np.full((height, height * 3 // 8 * 2, 3), 243, np.uint8)
     points = (points - [0, (top + bottom) / 2]) * 0.8 * height / (bottom - top) + [

@@ -8,8 +8,9 @@ import numpy as np
 
 from sinewy.core.signal import Signal
 from sinewy.core.types import Array
+from sinewy.kinematics.geometry import finite_mean
 from sinewy.muscles.comparison import CYCLE, Comparison
-from sinewy.muscles.effort import GROUPS, PHYSICS_NOTE, Muscles, busiest_groups, label, means
+from sinewy.muscles.effort import GROUPS, PHYSICS_NOTE, Muscles, busiest_groups, label
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 from sinewy.render.style import ACCENT, GRID, INK, LEFT, MUTED, RIGHT, new_figure, side_colour
 
@@ -94,7 +95,7 @@ def plot_comparison(comparison: Comparison) -> "Figure":
             for column in columns(group):
                 colour = side_colour(MUSCLES[column])
                 axes.plot(CYCLE, cycles[:20, :, column].T, style, color=colour, linewidth=0.5, alpha=0.25)
-                axes.plot(CYCLE, means(cycles[..., column]), style, color=colour, linewidth=1.8)
+                axes.plot(CYCLE, finite_mean(cycles[..., column]), style, color=colour, linewidth=1.8)
     entries = [("A", INK, "--"), ("B", INK, "-"), ("left", LEFT, "-"), ("right", RIGHT, "-")]
     _key(figure, "Estimated activation through a repetition", entries, "Thin lines: single repetitions.  ")
     return figure

@@ -15,10 +15,10 @@ from sinewy.core.summary import extend, provenance
 from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.formats import MOTION_WRITERS
 from sinewy.io.profile import read_profile
-from sinewy.kinematics.geometry import length
+from sinewy.kinematics.geometry import finite_mean, length
 from sinewy.muscles import decoder, editing, sensitivity
 from sinewy.muscles.burden import Burden
-from sinewy.muscles.effort import WORKING, label, means, rounded
+from sinewy.muscles.effort import WORKING, label, rounded
 from sinewy.muscles.emg_channels import group_of, muscle_of
 from sinewy.muscles.estimate import estimate
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
@@ -167,7 +167,7 @@ def _outcome(edited: list[int], before: Signal, wanted: Signal, reached: Signal)
     """Mean activation of the edited muscles, and a note on each that fell well short."""
     rows, notes = [], []
     for column in edited:
-        was, asked, got = (means(signal.values[:, [column]])[0] for signal in (before, wanted, reached))
+        was, asked, got = (finite_mean(signal.values[:, [column]])[0] for signal in (before, wanted, reached))
         rows.append(
             {
                 "muscle": MUSCLES[column],

@@ -15,11 +15,11 @@ from sinewy.core.types import Array, Paths
 from sinewy.io.formats import MOTION_WRITERS, SIGNAL_WRITERS
 from sinewy.io.profile import write_profile
 from sinewy.kinematics.filters import interpolate, resample
-from sinewy.kinematics.geometry import length
+from sinewy.kinematics.geometry import finite_mean, length
 from sinewy.muscles import decoder
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.calibrate import calibrate
-from sinewy.muscles.effort import means, rounded
+from sinewy.muscles.effort import rounded
 from sinewy.muscles.emg_channels import by_muscle
 from sinewy.muscles.emg_options import AS_SAVED, AUTOMATIC, Alignment, EmgReading
 from sinewy.muscles.names import MEASURED
@@ -143,7 +143,7 @@ def reconstruct_motion(
     if true is not None and not flat:
         positions = placed_like(true, decoded.positions)
         apart = positions - true.positions
-        error = 1000 * means(length(apart - apart[:, :1]).reshape(-1, 1))[0]
+        error = 1000 * finite_mean(length(apart - apart[:, :1]).reshape(-1, 1))[0]
         motion = Motion(
             true.time,
             positions,

@@ -1,7 +1,6 @@
 """Keeping what the camera saw, without holding it in memory."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +14,7 @@ from sinewy.core.types import Array
 from sinewy.io.camera import Shot
 from sinewy.io.video import Video, write_video
 from sinewy.pose.follower import Follower
-from sinewy.pose.reconstruct import pack, reconstruct
+from sinewy.pose.reconstruct import pack, reconstruct, unmirrored
 from sinewy.workflows.load import load_motion
 from sinewy.workflows.outputs import write_outputs
 
@@ -44,9 +43,7 @@ class Recorder:
 
     def as_seen(self, motion: Motion) -> Motion:
         """The motion with its pixels in the camera's own picture."""
-        if not self._reading.mirrored or motion.pixels is None:
-            return motion
-        return replace(motion, pixels=motion.pixels * [-1, 1] + [self._size[0], 0])
+        return unmirrored(motion, self._size) if self._reading.mirrored else motion
 
     def motion(self) -> Motion:
         """The whole recording, reconstructed as a video's would be."""

@@ -6,7 +6,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.types import Paths
 from sinewy.io.formats import MOTION_WRITERS
-from sinewy.pose.lift import USUAL_HEIGHT
+from sinewy.kinematics.geometry import USUAL_HEIGHT
 from sinewy.workflows.load import Source, load_motion, video_of
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
 

@@ -1,7 +1,6 @@
 """Running the tracker through a video."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from sinewy.core.threads import ahead
 from sinewy.core.types import Array
 from sinewy.io.video import Video
 from sinewy.pose.follower import Follower
-from sinewy.pose.reconstruct import pack, reconstruct
+from sinewy.pose.reconstruct import pack, reconstruct, unmirrored
 from sinewy.pose.sampling import sample_poses
 
 
@@ -43,8 +42,8 @@ def track_afresh(path: Path, reading: Reading) -> Motion:
         video, poses = follow(Follower(people[wanted - 1], people))
 
     motion = reconstruct(np.array(video.times), poses, video.size, reading.height)
-    if reading.mirrored and motion.pixels is not None:
-        motion = replace(motion, pixels=motion.pixels * [-1, 1] + [video.size[0], 0])
+    if reading.mirrored:
+        motion = unmirrored(motion, video.size)
     notes = []
     if len(people) > 1:
         notes.append(

@@ -10,7 +10,16 @@ import numpy as np
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
-from sinewy.kinematics.geometry import UP, dot, finite_median, frame, length, unit
+from sinewy.kinematics.geometry import (
+    UP,
+    dot,
+    finite_median,
+    frame,
+    length,
+    square_to,
+    swung,
+    unit,
+)
 from sinewy.muscles.posture import by_name, level
 
 _ASIDE = np.radians(30)
@@ -55,15 +64,9 @@ def _known(vectors: Array, otherwise: Array) -> Array:
     return np.where(length(vectors)[:, None] > 1e-6, unit(vectors), otherwise)
 
 
-def _carried(axis: Array, start: Array, end: Array) -> Array:
-    """`axis` after the shortest rotation from the direction `start` to `end`."""
-    halfway = unit(start + end)
-    return np.asarray(axis - 2 * dot(axis, halfway)[:, None] * halfway)
-
-
 def _limb(upper: Array, lower: Array, trunk: Array, bend: int, droop: float) -> tuple[Array, Array]:
     """A limb's hinge axis, and the axis it would have without twist, which a straight limb falls back on."""
-    untwisted = _carried(trunk[:, 0], unit(trunk[:, 2] - droop * trunk[:, 1]), upper)
+    untwisted = swung(trunk[:, 0], unit(trunk[:, 2] - droop * trunk[:, 1]), upper)
     normal = bend * np.cross(upper, lower)
     # A slight bend the wrong way is tracking noise, not a limb turned right round.
     trust = np.clip((1 - dot(upper, lower)) * 4 + np.minimum(dot(unit(normal), untwisted), 0), 0, 1)[:, None]
@@ -111,7 +114,7 @@ def segment_axes(positions: Array) -> Array:
         instep = _known(toe - ankle, unit(np.cross(shank, hinge) + 0.36 * shank))
         sole = _known(toe - heel, unit(instep + 0.36 * np.cross(instep, hinge)))
         top = unit(np.cross(sole, hinge) + 0.8 * UP)
-        axes[f"foot_{side}"] = frame(np.cross(top, sole), top - dot(top, sole)[:, None] * sole)
+        axes[f"foot_{side}"] = frame(np.cross(top, sole), square_to(top, sole))
     return np.stack([axes[segment] for segment in SEGMENTS], axis=1)
 
 

@@ -10,8 +10,7 @@ from sinewy.core.files import atomic
 from sinewy.core.motion import Motion
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import length, mirror
-from sinewy.muscles.effort import means
+from sinewy.kinematics.geometry import finite_mean, length, mirror
 from sinewy.muscles.estimate import estimate
 from sinewy.muscles.features import RATE
 from sinewy.muscles.symmetry import FLOORS, PAIRED, floors, relative_difference, side_means
@@ -88,7 +87,7 @@ def _tracked_limit(settings: Settings, track: Callable[[Path], Motion]) -> Array
         [_differences(track(path)) for path in sorted(folder.glob("pose2sim_single_cam*.mp4"))]
     )
     disagreement = (cameras - cameras.mean(axis=0)) * np.sqrt(len(cameras) / (len(cameras) - 1))
-    return np.asarray(2 * np.sqrt(np.nan_to_num(means(np.concatenate([even, disagreement]) ** 2))))
+    return np.asarray(2 * np.sqrt(np.nan_to_num(finite_mean(np.concatenate([even, disagreement]) ** 2))))
 
 
 def _usual_limit(differences: Array) -> Array:
