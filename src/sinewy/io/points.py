@@ -15,13 +15,7 @@ from sinewy.core.skeleton import BODY, Skeleton
 from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import (
-    USUAL_HEIGHT,
-    dot,
-    finite_median,
-    stature,
-    unit,
-)
+from sinewy.kinematics.geometry import USUAL_HEIGHT, dot, finite_median, stature, unit
 from sinewy.kinematics.mapping import JointMap, to_body
 
 # Each turns the named axis upward, and keeps the axes right-handed.

@@ -7,13 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import (
-    finite_median,
-    frame,
-    length,
-    square_to,
-    unit,
-)
+from sinewy.kinematics.geometry import finite_median, frame, length, square_to, unit
 from sinewy.kinematics.rigid import complete, hinge_centre
 
 # What Plug-in Gait, Helen Hayes, OpenSim's gait sets, and the CAST and Rizzoli sets call each landmark,

@@ -9,13 +9,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import (
-    USUAL_HEIGHT,
-    finite_mean,
-    finite_median,
-    length,
-    stature,
-)
+from sinewy.kinematics.geometry import USUAL_HEIGHT, finite_mean, finite_median, length, stature
 
 RATE = 30
 _SIDE = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")
