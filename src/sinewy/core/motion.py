@@ -9,13 +9,13 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.signal import Signal
 from sinewy.core.skeleton import BODY, Skeleton
 from sinewy.core.sketch import draw_poses
-from sinewy.core.summary import extend
+from sinewy.core.summary import Summarised
 from sinewy.core.timeline import Timeline
 from sinewy.core.types import Array, Summary
 
 
 @dataclass(frozen=True, eq=False)
-class Motion(Timeline):
+class Motion(Timeline, Summarised):
     """Joint positions over time. Missing is NaN.
 
     Attributes:
@@ -83,7 +83,3 @@ class Motion(Timeline):
 
     def _repr_svg_(self) -> str:
         return draw_poses(self.time, self.y_up, self.skeleton)
-
-    def noting(self, **more: object) -> Self:
-        """The same motion with more in its summary."""
-        return replace(self, summary=extend(self.summary, **more))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sinewy.core.summary import Summarised
 from sinewy.core.types import Array, Summary
 
 PIVOT = 0.3
@@ -11,7 +12,7 @@ PIVOT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Summarised):
     """For each muscle in `names`, a curve from anyone's activation to this person's.
 
     It holds nothing of the network's, so it stays valid when the weights change.

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sinewy.core.sketch import draw_channels
+from sinewy.core.summary import Summarised
 from sinewy.core.types import Array, Summary
 
 STEPS_PER_BEAT = 4
@@ -24,7 +25,7 @@ class Beats:
 
 
 @dataclass(frozen=True, eq=False)
-class Rhythm:
+class Rhythm(Summarised):
     """A 16th-note grid in whole 4/4 bars, and what the body does on it.
 
     Attributes:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sinewy.core.rhythm import Rhythm
 from sinewy.core.sketch import draw_channels
+from sinewy.core.summary import Summarised
 from sinewy.core.types import Array, Summary
 
 INSTRUMENTS = ("drums", "piano", "guitar", "bass")
@@ -14,7 +15,7 @@ SAMPLE_RATE = 48_000
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class Score(Summarised):
     """What each instrument plays.
 
     Attributes:

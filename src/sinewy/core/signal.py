@@ -7,12 +7,13 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.sketch import draw_channels
+from sinewy.core.summary import Summarised
 from sinewy.core.timeline import Timeline
 from sinewy.core.types import Array, Summary
 
 
 @dataclass(frozen=True, eq=False)
-class Signal(Timeline):
+class Signal(Timeline, Summarised):
     """Angles, activations, EMG or sensor readings. Missing is NaN.
 
     Attributes:

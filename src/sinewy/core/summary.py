@@ -1,7 +1,7 @@
 """What every result says about itself."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from sinewy.core.types import Summary
 from sinewy.version import __version__
@@ -17,6 +17,16 @@ def extend(summary: Summary, **more: Any) -> Summary:
             value = merged[key] | value
         merged[key] = value
     return merged
+
+
+class Summarised:
+    """A dataclass with a `summary` field."""
+
+    summary: Summary
+
+    def noting(self, **more: object) -> Self:
+        """The same result with more in its summary."""
+        return replace(self, summary=extend(self.summary, **more))  # type: ignore[type-var]
 
 
 def provenance(**how: Any) -> Summary:

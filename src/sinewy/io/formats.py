@@ -11,7 +11,6 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.signal import Signal
 from sinewy.core.skeleton import BODY
-from sinewy.core.summary import extend
 from sinewy.io.bvh import read_bvh
 from sinewy.io.bvh_writer import write_bvh
 from sinewy.io.c3d import read_c3d, read_c3d_analogs, write_c3d
@@ -101,8 +100,7 @@ def read_log(path: Path, reading: Reading = AS_RECORDED, default_rate: float | N
         raise SinewyError(f"{path.name} has no channels; `sinewy angles` writes a motion's joint angles")
     with np.errstate(all="ignore"):
         log = Log(reader(path, reading)) if reader else table_log(_table(path), reading.rate or default_rate)
-    summary = extend(log.signal.summary, notes=unused_rate(log.signal.time, reading.rate))
-    return replace(log, signal=replace(log.signal, summary=summary))
+    return replace(log, signal=log.signal.noting(notes=unused_rate(log.signal.time, reading.rate)))
 
 
 def read_signal(path: Path, reading: Reading = AS_RECORDED) -> Signal:

@@ -6,7 +6,6 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.signal import Signal
-from sinewy.core.summary import extend
 from sinewy.core.timeline import usual_step
 from sinewy.core.types import Array
 
@@ -85,4 +84,4 @@ def envelopes(emg: Signal, *, mains: float | None = None) -> Signal:
         raise SinewyError("the EMG has too few samples")
     which = "all channels" if len(as_given) == len(emg.names) else ", ".join(as_given)
     notes = [f"Taken to be envelopes already, and not filtered: {which}."] if as_given else []
-    return replace(emg, values=result, summary=extend(emg.summary, notes=notes))
+    return replace(emg, values=result).noting(notes=notes)

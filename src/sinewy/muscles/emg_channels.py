@@ -80,7 +80,7 @@ def emg_channels(log: Signal, channels: Mapping[str, str] | None = None) -> Sign
     others = [name for name in log.names if name not in kept]
     listed = ", ".join(others[:6]) + f" and {len(others) - 6} more" * (len(others) > 6)
     notes = [f"Left out as flat or not EMG: {listed}."] if others else []
-    return replace(log.select(*kept), summary=extend(log.summary, notes=notes))
+    return log.select(*kept).noting(notes=notes)
 
 
 def by_muscle(envelopes: Signal) -> Signal:

@@ -7,7 +7,6 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.rhythm import STEPS_PER_BEAT, STRONG_ACCENT, Beats, Rhythm
-from sinewy.core.summary import extend
 from sinewy.core.types import Array, Summary
 from sinewy.music.accents import STYLE_ACCENT, find_accents, find_energy
 from sinewy.music.beat_network import Network, shipped_network
@@ -62,7 +61,7 @@ def find_rhythm(
         at for at in (first_beat, beats.downbeat, strongest_beat(times, *accents)) if at is not None
     )
     rhythm = _on_grid(bar_grid(times, downbeat, start, end), start, end, movement.time, energy, accents)
-    return replace(rhythm, summary=extend(_describe(rhythm, beats.source), **summary))
+    return rhythm.noting(**_describe(rhythm, beats.source)).noting(**summary)
 
 
 def _near_clip(beats: Beats, start: float, end: float) -> Beats:

@@ -1,6 +1,5 @@
 """Joint angles and repetitions."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.signal import Signal
-from sinewy.core.summary import extend
 from sinewy.core.types import Paths
 from sinewy.io.formats import SIGNAL_WRITERS
 from sinewy.kinematics import angles as kinematic
@@ -39,8 +37,7 @@ def joint_angles(source: Source, outputs: Paths = (), *, reading: Reading = AS_R
             "no joint angle can be measured: it takes a whole arm or leg, or hips and shoulders"
         )
     empty = [name for name in angles.names if name not in known]
-    summary = extend(
-        angles.summary,
+    angles = angles.noting(
         repetitions=len(exercise_repetitions(angles)),
         counted_on=leading_angle(angles),
         ranges=[
@@ -53,7 +50,6 @@ def joint_angles(source: Source, outputs: Paths = (), *, reading: Reading = AS_R
         ],
         notes=[f"Empty, because their joints are never seen: {', '.join(empty)}."] if empty else [],
     )
-    angles = replace(angles, summary=summary)
 
     def plot(path: Path) -> None:
         from sinewy.render.curves import paired_rows, plot_curves

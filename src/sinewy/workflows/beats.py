@@ -1,6 +1,5 @@
 """The beats of a recording."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from sinewy.core import progress
@@ -8,7 +7,7 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.rhythm import TEMPO_LIMITS, Beats, Rhythm
-from sinewy.core.summary import extend, provenance
+from sinewy.core.summary import provenance
 from sinewy.core.types import PathLike, Paths
 from sinewy.io.beat_files import read_beats, write_beats, write_labels
 from sinewy.music.beat_network import WEIGHTS
@@ -56,7 +55,7 @@ def find_beats(
     # A rhythm has no use for true scale.
     inherited["notes"] = [note for note in inherited.get("notes", ()) if "--height" not in note]
     how = provenance(beat_model=None if given else WEIGHTS, tempo=tempo, first_beat=first_beat)
-    rhythm = replace(rhythm, summary=extend(extend(rhythm.summary, **inherited), provenance=how))
+    rhythm = rhythm.noting(**inherited).noting(provenance=how)
     write_outputs(
         planned,
         {".csv": lambda path: write_beats(path, rhythm), ".txt": lambda path: write_labels(path, rhythm)}

@@ -10,7 +10,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.profile import Profile
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.signal import Signal
-from sinewy.core.summary import extend, provenance
+from sinewy.core.summary import provenance
 from sinewy.core.types import Array, Paths
 from sinewy.io.formats import MOTION_WRITERS, SIGNAL_WRITERS
 from sinewy.io.profile import write_profile
@@ -100,8 +100,7 @@ def calibrate_emg(
     measured = by_muscle(load_envelopes(emg, emg_reading))
     motion = load_motion(recording, reading=reading, need_3d=True)
     aligned = on_recordings_clock(measured, emg, recording, motion.time, lambda: motion, alignment)
-    profile = calibrate(motion, aligned, mass=mass, load=load, load_at=load_at)
-    profile = replace(profile, summary=extend(profile.summary, **aligned.summary))
+    profile = calibrate(motion, aligned, mass=mass, load=load, load_at=load_at).noting(**aligned.summary)
     write_outputs(planned, {".profile": lambda path: write_profile(path, profile)})
     return profile
 

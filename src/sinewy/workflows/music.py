@@ -90,7 +90,7 @@ def compose_music(
         progress.report("Playing", (index + 0.5) / variations)
         played = mix(score, font, original=original, stems=stems) if font else None
         facts = _write(score, played, video, files, stem_files)
-        scores.append(replace(score, summary=extend(score.summary, **facts)))
+        scores.append(score.noting(**facts))
 
     summary = extend(rhythm.summary, **scores[0].summary)
     if extra := written[len(planned) :]:
