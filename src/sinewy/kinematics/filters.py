@@ -62,11 +62,11 @@ def fill_gaps(time: Array, values: Array, *, longest_gap: float = LONGEST_FILLED
     return flat.reshape(values.shape)
 
 
-def smooth(time: Array, values: Array, cutoff: float, *, weights: Array | None = None) -> Array:
+def smooth(time: Array, values: Array, cutoff: float) -> Array:
     """Low-pass without lag, half power at `cutoff` Hz. Gaps stay gaps.
 
     A smoothing spline: it responds as a second-order Butterworth filter run both ways, but takes
-    uneven timestamps, and (frames,) `weights` up to 1 that say how far to trust each frame.
+    uneven timestamps.
     """
     from scipy.linalg import solveh_banded
 
@@ -89,7 +89,7 @@ def smooth(time: Array, values: Array, cutoff: float, *, weights: Array | None =
     for columns in _alike_columns(present):
         rows = present[:, columns[0]]
         level = flat[rows.argmax(), columns]
-        trust = share * np.maximum(rows * (1.0 if weights is None else weights), 1e-6)
+        trust = share * np.maximum(rows, 1e-6)
         system = np.vstack([bands[0] + trust, bands[1:]])
         target = np.where(rows[:, None], flat[:, columns] - level, 0) * trust[:, None]
         result[:, columns] = solveh_banded(system, target, lower=True, check_finite=False) + level
@@ -105,6 +105,6 @@ def resample(time: Array, values: Array, rate: float) -> tuple[Array, Array]:
     return at, interpolate(time, values, at)
 
 
-def clean(motion: Motion, *, cutoff: float = 8.0) -> Motion:
-    """The motion with short gaps filled, smoothed at `cutoff` Hz."""
-    return replace(motion, positions=smooth(motion.time, fill_gaps(motion.time, motion.positions), cutoff))
+def clean(motion: Motion) -> Motion:
+    """The motion with short gaps filled, smoothed at 8 Hz."""
+    return replace(motion, positions=smooth(motion.time, fill_gaps(motion.time, motion.positions), 8.0))

@@ -30,7 +30,6 @@ def fit(
     weight_decay: float = 0.01,
     seed: int = 0,
     checkpoint: Path | None = None,
-    bfloat16: bool = True,
 ) -> None:
     """Train with AdamW, warm-up and cosine decay, and leave the network ready to evaluate.
 
@@ -48,7 +47,7 @@ def fit(
     for step in range(done + 1, steps + 1):
         for group in optimiser.param_groups:
             group["lr"] = rate * min(step / (0.03 * steps), 0.51 + 0.49 * math.cos(math.pi * step / steps))
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=bfloat16 and fast_bfloat16()):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=fast_bfloat16()):
             loss = loss_of(np.random.default_rng([seed, step]))
         optimiser.zero_grad()
         torch.autograd.backward(loss)

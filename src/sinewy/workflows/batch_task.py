@@ -44,7 +44,7 @@ def read_entry(path: Path) -> dict[str, Any]:
 
 def write_entry(path: Path, **entry: Any) -> None:
     with atomic(path) as draft:
-        draft.write_text(json.dumps({"format_version": FORMAT_VERSION, **entry}))
+        draft.write_text(json.dumps({"format_version": FORMAT_VERSION, **entry}), "utf-8")
 
 
 def _headlines(summary: Mapping[str, Any]) -> Row:

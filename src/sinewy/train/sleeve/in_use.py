@@ -35,13 +35,11 @@ def replay(sleeve: Sleeve, take: Take) -> Array:
     return np.asarray(np.interp(log.time, *np.array(pairs).T))
 
 
-def noise_cases(
-    trials: Sequence[tuple[Sleeve, Take]], levels: Sequence[float] = (0, 0.1, 0.25, 0.5)
-) -> Array:
-    """(cases, 2) decibels and error, with white noise of each level, in standard deviations of a channel."""
+def noise_cases(trials: Sequence[tuple[Sleeve, Take]]) -> Array:
+    """(cases, 2) decibels and error, with white noise of up to half a channel's standard deviation."""
     rng, cases = np.random.default_rng(0), []
     for sleeve, take in trials:
-        for level in levels:
+        for level in (0, 0.1, 0.25, 0.5):
             noisy = take._replace(readings=rng.normal(take.readings, level * take.readings.std(axis=0)))
             cases.append((prepare(noisy.log()).snr, take.error(adapted_estimates(sleeve, noisy))))
     return np.array(cases)

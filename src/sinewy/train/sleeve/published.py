@@ -28,7 +28,7 @@ class Experiments:
     def __init__(self, settings: Settings, splits: Sequence[Split]) -> None:
         self._settings, self._splits = settings, splits
         self._file = settings.work / "sleeve" / f"paper-seed{settings.seed}-effort{settings.effort:g}.json"
-        self._kept: dict[str, Any] = json.loads(self._file.read_text()) if self._file.exists() else {}
+        self._kept: dict[str, Any] = json.loads(self._file.read_bytes()) if self._file.exists() else {}
         self._model = cache(self._fit)
 
     def _sources(self, shuffle: int) -> list[Labelled]:
@@ -43,7 +43,7 @@ class Experiments:
         if name not in self._kept:
             self._kept[name] = compute()
             with atomic(self._file) as draft:
-                draft.write_text(json.dumps(self._kept))
+                draft.write_text(json.dumps(self._kept), "utf-8")
             log.info("%s: %.1f", name, np.mean(self._kept[name]))
         return np.array(self._kept[name])
 
