@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,18 +13,15 @@ from sinewy.core.signal import Signal
 from sinewy.core.summary import extend, provenance
 from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.formats import MOTION_WRITERS
-from sinewy.io.profile import read_profile
 from sinewy.kinematics.geometry import finite_mean, length
 from sinewy.muscles import decoder, editing, sensitivity
-from sinewy.muscles.burden import Burden
 from sinewy.muscles.effort import WORKING, label, rounded
 from sinewy.muscles.emg_channels import group_of, muscle_of
-from sinewy.muscles.estimate import estimate
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 from sinewy.muscles.reprojection import reproject
 from sinewy.render.muscle_plots import plot_edit, save_plot
 from sinewy.workflows.load import Source, load_motion, video_of
-from sinewy.workflows.muscles import check_slow, name_of
+from sinewy.workflows.muscles import check_slow, estimator, name_of
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
 
 LARGEST_FACTOR = 10
@@ -77,9 +73,7 @@ def edit_motion(
         if not 0 <= factor <= LARGEST_FACTOR:
             raise SinewyError(f"a factor is from 0 to {LARGEST_FACTOR}, not {factor:g}")
     check_slow(slow)
-    Burden.of(mass, load, load_at)
-    personal = None if profile is None else read_profile(Path(profile))
-    encode = partial(estimate, mass=mass, load=load, load_at=load_at, profile=personal)
+    encode = estimator(mass, load, load_at, profile)
     motion = load_motion(source, reading=reading, need_3d=True)
     if motion.duration < 1:
         raise SinewyError(f"editing needs a second of movement or more, and this is {motion.duration:.2f} s")

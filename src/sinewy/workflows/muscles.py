@@ -1,6 +1,8 @@
 """The muscles that worked in a recording."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from sinewy.core.errors import SinewyError
@@ -11,7 +13,7 @@ from sinewy.io.formats import SIGNAL_WRITERS
 from sinewy.io.profile import read_profile
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.effort import DISCLAIMER, Muscles, analyse
-from sinewy.muscles.estimate import estimate
+from sinewy.muscles.estimate import Activation, estimate
 from sinewy.render.muscle_plots import plot_muscles, save_plot
 from sinewy.workflows.load import Source, load_motion, video_of
 from sinewy.workflows.outputs import plan_outputs, write_outputs
@@ -46,10 +48,9 @@ def estimate_muscles(
     tables = [path for path in planned if path.suffix.lower() == ".csv"]
     planned += plan_outputs([f"{path}-metadata.json" for path in tables], (".json",), [source, profile])
     check_slow(slow)
-    Burden.of(mass, load, load_at)
-    personal = None if profile is None else read_profile(Path(profile))
+    encode = estimator(mass, load, load_at, profile)
     motion = load_motion(source, reading=reading, need_3d=True)
-    muscles = analyse(motion, estimate(motion, mass=mass, load=load, load_at=load_at, profile=personal))
+    muscles = analyse(motion, encode(motion))
 
     def write_table(path: Path) -> None:
         SIGNAL_WRITERS[path.suffix](path, muscles.with_band() if band else muscles)
@@ -77,6 +78,15 @@ def estimate_muscles(
         },
     )
     return muscles
+
+
+def estimator(
+    mass: float | None, load: float, load_at: str, profile: PathLike | None
+) -> Callable[[Motion], Activation]:
+    """`estimate` for one person. Bad options are refused now, before any video is tracked."""
+    Burden.of(mass, load, load_at)
+    personal = None if profile is None else read_profile(Path(profile))
+    return partial(estimate, mass=mass, load=load, load_at=load_at, profile=personal)
 
 
 def check_slow(slow: float) -> None:
