@@ -1,12 +1,11 @@
 """The `emg` commands."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-import sinewy
-from sinewy.cli.display import progress_bar, show
+from sinewy.cli.jobs import run_once
 from sinewy.cli.muscles import Load, LoadAt, Mass, Slow
 from sinewy.cli.options import Json, group, outputs_option, spread
 from sinewy.core.reading import Reading
@@ -17,14 +16,6 @@ EmgFile = Annotated[Path, typer.Argument(metavar="EMG", help="Raw EMG or envelop
 Recording = Annotated[
     Path, typer.Argument(metavar="RECORDING", help="The video or motion file made with it.")
 ]
-
-
-def _run(
-    workflow: str, sources: list[Any], outputs: list[Path] | None, as_json: bool, **options: Any
-) -> None:
-    with progress_bar():
-        result = getattr(sinewy, workflow)(*sources, outputs or (), **options)
-    show(result.summary, outputs, as_json)
 
 
 @emg.command()
@@ -41,7 +32,7 @@ def align(
 ) -> None:
     """Turn EMG into envelopes, with one row for each frame of a recording."""
     how = {"reading": reading, "emg_reading": emg_reading, "alignment": alignment}
-    _run("align_emg", [source, recording], outputs, as_json, **how)
+    run_once("align_emg", [source, recording], outputs, as_json, **how)
 
 
 @emg.command()
@@ -61,7 +52,9 @@ def calibrate(
 ) -> None:
     """Make a person's profile, for --profile, from a minute of their EMG."""
     how = {"reading": reading, "emg_reading": emg_reading, "alignment": alignment}
-    _run("calibrate_emg", [source, recording], outputs, as_json, mass=mass, load=load, load_at=load_at, **how)
+    run_once(
+        "calibrate_emg", [source, recording], outputs, as_json, mass=mass, load=load, load_at=load_at, **how
+    )
 
 
 @emg.command()
@@ -79,7 +72,7 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Plot each subject's maxima, and which exercises are alike."""
-    _run("emg_stats", [sources], outputs, as_json, emg_reading=emg_reading)
+    run_once("emg_stats", [sources], outputs, as_json, emg_reading=emg_reading)
 
 
 @emg.command()
@@ -100,4 +93,6 @@ def reconstruct(
 ) -> None:
     """Decode the motion that EMG suggests."""
     how = {"reading": reading, "emg_reading": emg_reading, "alignment": alignment}
-    _run("reconstruct_motion", [source], outputs, as_json, recording=recording, flat=flat, slow=slow, **how)
+    run_once(
+        "reconstruct_motion", [source], outputs, as_json, recording=recording, flat=flat, slow=slow, **how
+    )

@@ -52,6 +52,15 @@ def run(
         )
 
 
+def run_once(
+    workflow: str, sources: list[Any], outputs: list[Path] | None, as_json: bool, **options: Any
+) -> None:
+    """Call `sinewy.<workflow>(*sources, outputs, **options)`, whose sources belong together."""
+    with progress_bar():
+        result = getattr(sinewy, workflow)(*sources, outputs or (), **options)
+    show(result.summary, outputs, as_json)
+
+
 def _brief(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The columns that fit a terminal, with the errors last."""
     columns = dict.fromkeys(name for row in rows for name in row if name not in ("error", "notes"))

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-import sinewy
-from sinewy.cli.display import progress_bar, show
-from sinewy.cli.jobs import run
+from sinewy.cli.jobs import run, run_once
 from sinewy.cli.options import Inputs, Json, app, outputs_option, spread
 from sinewy.core.batch import Batch
 from sinewy.core.errors import SinewyError
@@ -68,9 +66,7 @@ def compare(
 ) -> None:
     """Compare the muscles in two recordings, repetition by repetition."""
     person = {"mass": mass, "load": load, "load_b": load_b, "load_at": load_at, "profile": profile}
-    with progress_bar():
-        result = sinewy.compare_recordings(first, second, outputs or (), reading=reading, **person)
-    show(result.summary, outputs, as_json)
+    run_once("compare_recordings", [first, second], outputs, as_json, reading=reading, **person)
 
 
 def _factors(given: list[str]) -> dict[str, float]:

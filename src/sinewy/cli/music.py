@@ -1,18 +1,15 @@
-"""`beats` and `music`, with their training and evaluation."""
+"""The commands `beats` and `music`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sinewy.cli.display import progress_bar, show_tables
 from sinewy.cli.jobs import run
 from sinewy.cli.options import Inputs, Json, app, outputs_option, spread
-from sinewy.cli.research import evaluate, run_research, train
 from sinewy.core.batch import Batch
 from sinewy.core.reading import Reading
 from sinewy.music.genres import GENRES
-from sinewy.train.settings import Settings
 
 Tempo = Annotated[float | None, typer.Option(metavar="BPM", help="Use this steady tempo.")]
 FirstBeat = Annotated[
@@ -21,7 +18,6 @@ FirstBeat = Annotated[
 BeatFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Use a corrected output of `sinewy beats`.")
 ]
-Aist = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Use the official AIST++ annotations.")]
 
 
 @app.command()
@@ -98,42 +94,3 @@ def music(
         follow_song=follow_song,
         soundfont=soundfont,
     )
-
-
-@train.command("beats")
-@spread
-def train_beats(settings: Settings, aist: Aist = None, as_json: Json = False) -> None:
-    """Video2Rhythm: pre-train on motion capture, then fine-tune on dances."""
-    run_research("beats.training", "train", settings, as_json, aist=aist)
-
-
-@evaluate.command("beats")
-@spread
-def evaluate_beats(settings: Settings, aist: Aist = None, as_json: Json = False) -> None:
-    """Tempo and beats on pieces and dancers left out. It trains a network for each."""
-    run_research("beats.evaluation", "evaluate", settings, as_json, aist=aist)
-
-
-@evaluate.command("music")
-@spread
-def evaluate_music(settings: Settings, as_json: Json = False) -> None:
-    """Every stage: beats, drums, the band, and accents in the rendered sound."""
-    run_research("music", "evaluate", settings, as_json)
-
-
-@evaluate.command("listening")
-def evaluate_listening(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="Videos to build the test from, or answers to tally."),
-    ],
-    folder: Annotated[Path, typer.Option("--output", "-o", help="The test's folder.")] = Path("listening"),
-    seed: Annotated[int, typer.Option(help="Seeds the music.")] = 0,
-    as_json: Json = False,
-) -> None:
-    """Build the blind listening test from videos, or tally the listeners' .json answers."""
-    from sinewy.workflows.listening import listening_test
-
-    with progress_bar():
-        tables = listening_test(inputs, folder, seed)
-    show_tables(tables, as_json)

@@ -5,10 +5,8 @@ from typing import Annotated
 
 from sinewy.cli.jobs import run
 from sinewy.cli.options import Inputs, Json, app, outputs_option, spread
-from sinewy.cli.research import evaluate, run_research, train
 from sinewy.core.batch import Batch
 from sinewy.core.reading import Reading
-from sinewy.train.settings import Settings
 
 
 @app.command()
@@ -37,17 +35,3 @@ def angles(
 ) -> None:
     """Measure joint angles and count repetitions."""
     run("joint_angles", inputs, outputs, as_json, batch=batch, reading=reading)
-
-
-@train.command("lift")
-@spread
-def train_lift(settings: Settings, as_json: Json = False) -> None:
-    """The network that gives depth to joints in a picture."""
-    run_research("lift", "train", settings, as_json)
-
-
-@evaluate.command("lift")
-@spread
-def evaluate_lift(settings: Settings, as_json: Json = False) -> None:
-    """Depth from one camera, on people left out of training."""
-    run_research("lift", "evaluate", settings, as_json)

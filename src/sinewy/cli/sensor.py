@@ -1,4 +1,4 @@
-"""`sinewy sensor`, `sinewy evaluate sleeve`, and `sinewy live` on a serial port."""
+"""`sinewy sensor`, and `sinewy live` on a serial port."""
 
 import sys
 from pathlib import Path
@@ -8,13 +8,11 @@ import typer
 
 import sinewy
 from sinewy.cli import jobs
-from sinewy.cli.display import progress_bar, show
+from sinewy.cli.display import show
 from sinewy.cli.options import Json, group, outputs_option, spread
-from sinewy.cli.research import evaluate, run_research
 from sinewy.core.batch import Batch
 from sinewy.core.errors import SinewyError
 from sinewy.core.reading import Reading
-from sinewy.train.settings import Settings
 
 sensor = group("sensor", "Joint angles from a flex-sensor sleeve, even after it slips.")
 
@@ -55,11 +53,8 @@ def fit(
         "offset": offset,
         "reading": Reading(mirrored=mirrored),
     }
-    with progress_bar():
-        sleeve = sinewy.fit_sleeve(
-            logs, outputs, channels=channels, group=group, rate=rate, method=method, seed=seed, **labels
-        )
-    show(sleeve.summary, outputs, as_json)
+    options = {"channels": channels, "group": group, "rate": rate, "method": method, "seed": seed}
+    jobs.run_once("fit_sleeve", [logs], outputs, as_json, **options, **labels)
 
 
 @sensor.command()
@@ -139,20 +134,3 @@ def live_sleeve(
     )
     if not piped:
         show(angles.summary, outputs, as_json)
-
-
-@evaluate.command("sleeve")
-@spread
-def evaluate_sleeve(
-    settings: Settings,
-    shuffles: Annotated[int, typer.Option(min=1, help="Shuffles of the 11 positions.")] = 20,
-    slow_shuffles: Annotated[
-        int,
-        typer.Option(min=0, help="Shuffles for the paper's method and its competitors; 0 needs no PyTorch."),
-    ] = 3,
-    as_json: Json = False,
-) -> None:
-    """The default method beside simple baselines, the paper's method and its six competitors."""
-    run_research(
-        "sleeve.evaluation", "evaluate", settings, as_json, shuffles=shuffles, slow_shuffles=slow_shuffles
-    )
