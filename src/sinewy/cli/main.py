@@ -1,5 +1,7 @@
 """The entry point."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -16,6 +18,9 @@ from sinewy.version import __version__
 # Each module adds its own commands.
 for _module in pkgutil.iter_modules(cli.__path__):
     import_module(f"{cli.__name__}.{_module.name}")
+
+# Or the last collection would walk every library's objects, which is a seventh of a short command.
+atexit.register(gc.freeze)
 
 
 def _print_version(asked: bool) -> None:
