@@ -77,7 +77,7 @@ def cameras() -> dict[str, str]:
     """The driver's name for each camera, and its description, in the order of their numbers."""
     try:
         devices = av.enumerate_input_devices(_DRIVER)
-    except av.FFmpegError:
+    except (av.FFmpegError, ValueError):  # The second if FFmpeg was built without the driver.
         return {}
     return {
         device.name: device.description

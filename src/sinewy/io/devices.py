@@ -65,7 +65,7 @@ def _labels(sheet: Sheet) -> list[tuple[str, str]]:
 
 
 def _since_1970(text: str, pattern: str | None = None) -> float | None:
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, OverflowError, OSError):  # Windows has no local time before 1970.
         return (datetime.strptime(text, pattern) if pattern else datetime.fromisoformat(text)).timestamp()
     return None
 
