@@ -5,10 +5,10 @@ Run: python benchmarks/body.py [VIDEO]
 
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from harness import timed
 
 import sinewy
 from sinewy.render.body.panel import MuscleBody, body_poses
@@ -56,10 +56,7 @@ def main() -> None:
             )
         print(f"{'':32}{'input s':>8}{'wall s':>8}{'× real time':>13}{'× by CPU time':>15}")
         for name, source, job in jobs:
-            wall, cpu = time.perf_counter(), time.process_time()
-            job()
-            seconds = source.duration
-            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+            (_, wall, cpu), seconds = timed(job), source.duration
             print(f"{name:32}{seconds:8.0f}{wall:8.2f}{seconds / wall:13.1f}{seconds / cpu:15.1f}")
 
 

@@ -7,13 +7,13 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import c3d
 import numpy as np
 import pandas as pd
 import pybvh
+from harness import timed
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from walker import filmed, walk
@@ -77,13 +77,7 @@ def ours(path):
 
 def best_times(*calls):
     """The least CPU time of each, taken in turn so that all meet the same load."""
-
-    def cpu(read, path):
-        start = time.process_time()
-        read(path)
-        return time.process_time() - start
-
-    return np.min([[cpu(*call) for call in calls] for _ in range(5)], axis=0)
+    return np.min([[timed(*call).cpu for call in calls] for _ in range(5)], axis=0)
 
 
 def readers(folder):
@@ -104,9 +98,7 @@ def many_files(folder):
     def seconds(count, workers):
         inputs = sorted((folder / "clips").iterdir())[:count]
         command = [sys.executable, "-m", "sinewy", "angles", *inputs, "-o", folder / f"out{count}-{workers}"]
-        start = time.perf_counter()
-        subprocess.run([*command, "--workers", str(workers)], check=True, stdout=subprocess.DEVNULL)
-        return time.perf_counter() - start
+        return timed(subprocess.check_output, [*command, "--workers", str(workers)]).wall
 
     convert(walk(FRAMES), folder / "walk.trc")
     (folder / "clips").mkdir()

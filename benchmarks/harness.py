@@ -1,17 +1,40 @@
-"""What the benchmarks share: peers' environments, and test footage of any size and length."""
+"""What the benchmarks share: a stopwatch, peers' environments, and test footage of any size and length."""
 
 import json
+import os
 import subprocess
+import time
 import venv
 import zipfile
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
 
 from sinewy.io.video import Video
 from sinewy.runtime.assets import asset_path
+
+
+class Timed(NamedTuple):
+    """Seconds by the clock, and of CPU with that of finished child processes."""
+
+    result: Any
+    wall: float
+    cpu: float
+
+
+def timed(work, *arguments, **options):
+    def clocks():
+        spent = os.times()
+        return np.array(
+            [time.perf_counter(), time.process_time() + spent.children_user + spent.children_system]
+        )
+
+    start = clocks()
+    result = work(*arguments, **options)
+    return Timed(result, *(clocks() - start).tolist())
 
 
 def peer_python(requirement):

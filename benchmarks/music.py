@@ -6,16 +6,15 @@ Times are CPU seconds. The motion is random and tuned to nothing. The beat netwo
 architecture in eager PyTorch, with random weights, which cost the same.
 """
 
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import torch
+from harness import timed
 
 import sinewy
 from sinewy.core.motion import Motion
@@ -29,17 +28,8 @@ from sinewy.runtime.assets import asset_path
 from sinewy.train.beats.network import Video2Rhythm
 
 
-def timed(work):
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
-
-
 def cold(*arguments):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "sinewy", *map(str, arguments)], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return timed(subprocess.check_output, [sys.executable, "-m", "sinewy", *map(str, arguments)]).cpu
 
 
 def motion_of(seconds):
@@ -56,10 +46,10 @@ def main(folder):
     for seconds in (5, 60, 600):
         motion = motion_of(seconds)
         write_npz(folder / "motion.npz", motion)
-        finding, rhythm = timed(lambda motion=motion: sinewy.find_beats(motion))
-        arranging, score = timed(lambda rhythm=rhythm: arrange(rhythm))
+        rhythm, _, finding = timed(sinewy.find_beats, motion)
+        score, _, arranging = timed(arrange, rhythm)
         tracemalloc.start()
-        playing = timed(lambda score=score: mix(score, font))[0]
+        playing = timed(mix, score, font).cpu
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         total = finding + arranging + playing
@@ -72,8 +62,8 @@ def main(folder):
 
     torch.set_num_threads(1)
     velocity, eager = movement_of(motion_of(60)).velocity, Video2Rhythm().eval().predict
-    ours = min(timed(lambda: phase_probabilities(velocity))[0] for _ in range(3))
-    peer = min(timed(lambda: phase_probabilities(velocity, eager))[0] for _ in range(3))
+    ours = min(timed(phase_probabilities, velocity).cpu for _ in range(3))
+    peer = min(timed(phase_probabilities, velocity, eager).cpu for _ in range(3))
     print(f"beat network, a minute: {ours:.3f} s against {peer:.3f} s in eager PyTorch, {peer / ours:.1f}×")
 
 

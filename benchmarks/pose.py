@@ -5,11 +5,10 @@ Needs SINEWY_DATA. The peer is installed into its own environment under .peers/.
 
 import os
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-from harness import reencode, run_mediapipe
+from harness import reencode, run_mediapipe, timed
 
 import sinewy
 from sinewy.cli.display import show_tables
@@ -36,9 +35,8 @@ LIMBS = BODY.index(
 
 
 def ours(video):
-    wall, cpu = time.perf_counter(), time.process_time()
-    motion = track_afresh(video, sinewy.Reading())
-    return motion, {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}
+    motion, wall, cpu = timed(track_afresh, video, sinewy.Reading())
+    return motion, {"wall": wall, "cpu": cpu}
 
 
 def peer(video, times, folder):

@@ -4,7 +4,6 @@ Run: python benchmarks/sleeve.py [speed] [paper] [video]    (needs SINEWY_DATA; 
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from harness import timed
 
 import sinewy
 from sinewy.io.csv import write_channels
@@ -24,16 +24,6 @@ from sinewy.train.settings import Settings
 from sinewy.train.sleeve.data import SIX, positions, shuffled
 
 VIDEOS = Path(os.environ["SINEWY_DATA"]) / "video"
-
-
-def cpu_seconds(job):
-    def spent():
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    start = spent()
-    result = job()
-    return spent() - start, result
 
 
 def labelled(log, angles):
@@ -50,8 +40,8 @@ def first_shuffle():
 def fit_and_adapt(method):
     sources, targets = first_shuffle()
     sinewy.run_sleeve(sinewy.fit_sleeve(sources[0]), targets[0])  # imports
-    fitting, sleeve = cpu_seconds(lambda: sinewy.fit_sleeve(sources, method=method))
-    adapting = [cpu_seconds(lambda log=log: sinewy.adapt_sleeve(sleeve, log))[0] for log in targets[:3]]
+    sleeve, _, fitting = timed(sinewy.fit_sleeve, sources, method=method)
+    adapting = [timed(sinewy.adapt_sleeve, sleeve, log).cpu for log in targets[:3]]
     return fitting, np.mean(adapting), sleeve, targets[0]
 
 
@@ -75,10 +65,8 @@ def speed():
             long = sinewy.Signal(np.arange(50 * seconds) / 50, np.resize(log.values, (50 * seconds, 6)), SIX)
             write_channels(path, long)
             command = [sys.executable, "-m", "sinewy", "sensor", "run", model, path, "-o", out]
-            api, _ = cpu_seconds(lambda long=long: sinewy.run_sleeve(sleeve, long))
-            cold, _ = cpu_seconds(
-                lambda command=command: subprocess.run(command, check=True, capture_output=True)
-            )
+            api = timed(sinewy.run_sleeve, sleeve, long).cpu
+            cold = timed(subprocess.run, command, check=True, capture_output=True).cpu
             print(f"run on {seconds} s of log: {api:.3f} s of CPU by the API, {cold:.2f} s by a cold command")
     with ThreadPoolExecutor(1) as background:
         tracker, samples = Tracker(sleeve, sleeve.model, 50, background), long.values[:5000].tolist()
