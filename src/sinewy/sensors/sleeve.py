@@ -58,7 +58,7 @@ class Sleeve:
     summary: Summary = field(default_factory=dict)
 
     def positions(self, rows: Array) -> list[int]:
-        """Where the channels are among (rows, columns) without names. A spare first column must be a clock."""
+        """Where the channels are among unnamed (rows, columns). A spare first column must be a clock."""
         count, steps = rows.shape[1], np.diff(rows[:, 0])
         for clock in (0, 1) if np.mean(steps < 0) < 0.05 and (steps > 0).any() else (0,):
             for layout in (self.columns, self.channels):
