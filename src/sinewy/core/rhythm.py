@@ -10,7 +10,8 @@ from sinewy.core.summary import Summarised
 from sinewy.core.types import Array, Summary
 
 STEPS_PER_BEAT = 4
-STEPS_PER_BAR = 16
+BEATS_PER_BAR = 4
+STEPS_PER_BAR = STEPS_PER_BEAT * BEATS_PER_BAR
 STRONG_ACCENT = 0.5
 TEMPO_LIMITS = (30, 300)
 

@@ -15,12 +15,13 @@ from sinewy.io.bvh import read_bvh
 from sinewy.io.bvh_writer import write_bvh
 from sinewy.io.c3d import read_c3d, read_c3d_analogs, write_c3d
 from sinewy.io.clock import unused_rate
+from sinewy.io.conventions import as_motion
 from sinewy.io.csv import table_points, write_channels, write_points
 from sinewy.io.devices import Export, understand
 from sinewy.io.keypoints import read_json, read_openpose
 from sinewy.io.logs import Log, table_log
 from sinewy.io.npz import read_numpy, read_numpy_channels, write_npz
-from sinewy.io.points import Points, as_motion
+from sinewy.io.points import Points
 from sinewy.io.sheet import read_sheet
 from sinewy.io.storage import with_opensim_units, write_storage
 from sinewy.io.trc import read_trc, write_trc

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sinewy.core.rhythm import STEPS_PER_BAR, STEPS_PER_BEAT, Rhythm
+from sinewy.core.rhythm import BEATS_PER_BAR, STEPS_PER_BEAT, Rhythm
 from sinewy.core.score import Score
 from sinewy.core.types import Array
 
@@ -23,7 +23,7 @@ def _quarter_notes(rhythm: Rhythm) -> tuple[Array, int]:
     """
     beats = rhythm.grid[::STEPS_PER_BEAT] - rhythm.start
     first = int(np.searchsorted(beats, _SHORTEST_LEAD_IN))
-    return np.r_[0, beats[first:]], (1 - first) % (STEPS_PER_BAR // STEPS_PER_BEAT)
+    return np.r_[0, beats[first:]], (1 - first) % BEATS_PER_BAR
 
 
 def midi_bytes(score: Score) -> bytes:

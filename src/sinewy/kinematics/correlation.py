@@ -22,11 +22,12 @@ def sliding_correlation(channel: Array, others: Array) -> tuple[Array, Array]:
     first, last = np.maximum(lags, 0), np.minimum(lags + len(channel), len(others))
     count = (last - first)[:, None]
 
-    def moments(values: Array, shift: Array | int) -> tuple[Array, Array]:
+    def moments(values: Array, start: Array, stop: Array) -> tuple[Array, Array]:
         sums = np.pad(np.cumsum([values, values**2], axis=1), ((0, 0), (1, 0), (0, 0)))
-        mean, square = (sums[:, last - shift] - sums[:, first - shift]) / count
+        mean, square = (sums[:, stop] - sums[:, start]) / count
         return mean, np.sqrt(np.maximum(square - mean**2, 0.01))
 
-    (our_mean, our_spread), (their_mean, their_spread) = moments(channel, lags), moments(others, 0)
+    our_mean, our_spread = moments(channel, first - lags, last - lags)
+    their_mean, their_spread = moments(others, first, last)
     product = fftconvolve(others, channel[::-1], axes=0) / count
     return (product - our_mean * their_mean) / (our_spread * their_spread), count[:, 0]

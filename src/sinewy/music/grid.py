@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from sinewy.core.rhythm import STEPS_PER_BAR, STEPS_PER_BEAT
+from sinewy.core.rhythm import BEATS_PER_BAR, STEPS_PER_BAR, STEPS_PER_BEAT
 from sinewy.core.types import Array
-
-BEATS_PER_BAR = STEPS_PER_BAR // STEPS_PER_BEAT
 
 
 def fill_skipped(beats: Array) -> Array:

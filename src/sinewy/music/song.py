@@ -3,11 +3,10 @@
 import numpy as np
 
 from sinewy.core.errors import SinewyError
-from sinewy.core.rhythm import Beats
+from sinewy.core.rhythm import BEATS_PER_BAR, Beats
 from sinewy.core.score import SAMPLE_RATE
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import length, unit
-from sinewy.music.grid import BEATS_PER_BAR
 from sinewy.music.movement import blur
 from sinewy.music.pulse import Evidence, find_pulse, steady_pulse, tempo_prior
 from sinewy.music.tempogram import TEMPI, tempogram

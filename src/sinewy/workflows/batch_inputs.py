@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from sinewy.core.errors import SinewyError
 from sinewy.io.formats import EXTENSIONS
 from sinewy.io.keypoints import is_openpose_folder
 from sinewy.io.logs import distinct
@@ -35,6 +36,8 @@ def recordings(path: Path) -> Iterator[Path]:
 
 def labels(sources: list[Path], given: list[Path]) -> list[str]:
     """Each source's path from the folder that all the given paths share."""
+    if len({path.drive.lower() for path in given}) > 1:
+        raise SinewyError("the inputs are on different drives; run each drive's by itself")
     root = os.path.commonpath([path if is_collection(path) else path.parent for path in given])
     return [source.relative_to(root).as_posix() for source in sources]
 
