@@ -77,18 +77,20 @@ if not given.no_peer:
         100 / 60,
         *timed(lambda: estimate(load_motion(trial)), 20),
     )
-    angles = given.data / "video/pose2sim_single_ik.mot"
+    angles = given.data.resolve() / "video/pose2sim_single_ik.mot"
     python = peer_python("opensim==4.6")
     command = [
         python,
-        Path(__file__).with_name("opensim_peer.py"),
+        Path(__file__).resolve().with_name("opensim_peer.py"),
         muscle_model(python),
         angles,
         "0.5",
         "1.0",
     ]
     peer = json.loads(
-        subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
+        subprocess.run(
+            command, check=True, capture_output=True, text=True, cwd=python.parents[1]
+        ).stdout.splitlines()[-1]
     )
     theirs = show("OpenSim, half a second of it", peer["frames"] / 60, peer["wall"], peer["cpu"])
     print(f"the encoder is {ours / theirs:.0f} times as fast as OpenSim")

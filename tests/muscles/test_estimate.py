@@ -210,9 +210,8 @@ def test_the_band_widens_on_unfamiliar_movement():
     )
     assert usual.summary["quality"]["unfamiliarity"] < 0.1
     assert upside_down.summary["quality"]["unfamiliarity"] > 0.5
-    assert (upside_down.high.values - upside_down.low.values).mean() > 2 * (
-        usual.high.values - usual.low.values
-    ).mean()
+    wide, narrow = ((result.high.values - result.values.values).mean() for result in (upside_down, usual))
+    assert wide > 2 * narrow
     assert any("unlike" in note for note in upside_down.summary["notes"])
 
 

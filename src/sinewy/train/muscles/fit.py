@@ -1,7 +1,6 @@
 """Pre-training on the teacher, fine-tuning on measured EMG, and export."""
 
 import copy
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +11,7 @@ from torch.nn import functional
 from sinewy.core.files import atomic
 from sinewy.io.store import read_store, write_store
 from sinewy.muscles.encoder import WINDOW
-from sinewy.muscles.estimate import COVERAGE
 from sinewy.muscles.features import FEATURES
-from sinewy.muscles.names import MUSCLES
 from sinewy.train import loop
 from sinewy.train.muscles.lessons import Batch, Deck
 from sinewy.train.muscles.network import LANDMARKS, Encoder, pose_and_pace
@@ -79,17 +76,6 @@ def _learn_familiar(network: Encoder, teacher: Deck, random: np.random.Generator
     network.familiar_distance.copy_(network.distance(features.to(loop.DEVICE)).quantile(0.9))
 
 
-@torch.no_grad()
-def _margin_scale(network: Encoder, measured: Sequence[Deck], random: np.random.Generator) -> float:
-    """What makes the plain encoder's band hold COVERAGE of the EMG."""
-    ratios = []
-    for deck in measured:
-        features, factors, codes, labels, _ = _tensors(deck.draw(random, 150, 40))
-        activation, margin, _ = network(features, factors, codes * 0).split(len(MUSCLES), dim=2)
-        ratios.append(((activation - labels).abs() / margin)[labels.isfinite()])
-    return float(torch.cat(ratios).quantile(COVERAGE))
-
-
 def fine_tune(
     pretrained: Encoder, teacher: Deck, squats: Deck, laboratory: Deck, settings: Settings
 ) -> Encoder:
@@ -111,9 +97,6 @@ def fine_tune(
     # A larger archive gets more steps.
     steps = settings.steps(max(_TUNING_STEPS, len(squats.lessons)))
     loop.fit(network, loss_of, steps=steps, rate=7e-4, seed=settings.seed + 1)
-    network.margin_scale.fill_(
-        _margin_scale(network, [squats, laboratory], np.random.default_rng(settings.seed))
-    )
     return network
 
 
