@@ -1,5 +1,7 @@
 """A made-up walk, and ways to save it as other tools would."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sinewy import Motion, Skeleton
@@ -47,3 +49,8 @@ def filmed(motion, layout, size=300.0, left=100.0):
     points = np.stack([motion[known.get(plain_name(joint), "head")] for joint in layout.joints], axis=1)
     x, y = 0.7 * (points[..., 0] + points[..., 2]), 2 - points[..., 1]
     return np.stack([left + size * x, size * y, np.full(x.shape, 0.9)], axis=-1)
+
+
+def without(motion, *parts):
+    hidden = np.array([joint.startswith(parts) for joint in BODY.joints])
+    return replace(motion, positions=np.where(hidden[:, None], np.nan, motion.positions))

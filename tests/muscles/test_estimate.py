@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from walker import without
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
 from sinewy.kinematics.filters import interpolate
 from sinewy.kinematics.geometry import UP, mirror
 from sinewy.muscles.estimate import estimate
@@ -57,11 +57,6 @@ def values(motion, **options):
 
 def peak(motion, muscle, **options):
     return np.percentile(estimate(motion, **options).values[muscle], 95)
-
-
-def without(motion, *parts):
-    hidden = np.array([joint.startswith(parts) for joint in BODY.joints])
-    return replace(motion, positions=np.where(hidden[:, None], np.nan, motion.positions))
 
 
 @either_source

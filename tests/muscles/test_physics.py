@@ -5,12 +5,11 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 from sinewy.core.motion import Motion
-from sinewy.kinematics.geometry import mirror
+from sinewy.kinematics.geometry import by_name, mirror
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.dynamics import GRAVITY, MASSES, joint_loading
 from sinewy.muscles.names import MIRROR_ORDER, columns
 from sinewy.muscles.physics import RATE, simulate
-from sinewy.muscles.posture import by_name
 from sinewy.muscles.sharing import least_effort
 from sinewy.train.muscles.exercises import LEGS, perform
 from sinewy.train.muscles.puppet import FORWARD, pose

@@ -5,6 +5,7 @@ import pytest
 from dancing import STANDING, boxer, dancer, stamping
 from hypothesis import given
 from hypothesis import strategies as st
+from walker import without
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
@@ -20,12 +21,6 @@ def worst_miss(true, found):
 
 def in_pixels(motion):
     return replace(motion, positions=motion.positions[..., :2] * [400, -400] + [960, 900], unit="px")
-
-
-def without(motion, *parts):
-    positions = motion.positions.copy()
-    positions[:, [index for index, joint in enumerate(BODY.joints) if joint.startswith(parts)]] = np.nan
-    return replace(motion, positions=positions)
 
 
 @pytest.mark.parametrize("tempo", [72, 100, 128, 150])

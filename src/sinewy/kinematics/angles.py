@@ -4,9 +4,8 @@ import numpy as np
 
 from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
-from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import UP, angle_between, dot, frame
+from sinewy.kinematics.geometry import UP, angle_between, by_name, dot, frame
 
 _TOE_BELOW_ANKLE = 20.0  # degrees that the line from ankle to toe dips when the sole is flat
 
@@ -27,8 +26,7 @@ def joint_angles(motion: Motion) -> Signal:
 
     A 2D motion gives knee, elbow and ankle alone, as they appear in the picture.
     """
-    points = np.pad(motion.y_up, ((0, 0), (0, 0), (0, 3 - motion.dims)))
-    at = dict(zip(BODY.joints, points.swapaxes(0, 1), strict=True))
+    at = by_name(np.pad(motion.y_up, ((0, 0), (0, 0), (0, 3 - motion.dims))))
 
     def bone(start: str, end: str, side: str) -> Array:
         return np.asarray(at[f"{end}_{side}"] - at[f"{start}_{side}"])

@@ -1,8 +1,15 @@
-"""Sliding one recording along another."""
+"""How alike two recordings are, as they stand and as one slides along the other."""
 
 import numpy as np
 
 from sinewy.core.types import Array
+
+
+def correlation(a: Array, b: Array) -> float:
+    """Pearson's r where both are known; 0 if either is constant there."""
+    both = np.isfinite(a + b)
+    a, b = a[both], b[both]
+    return float(np.corrcoef(a, b)[0, 1]) if len(a) > 2 and np.ptp(a) > 0 and np.ptp(b) > 0 else 0.0
 
 
 def standardise(values: Array) -> Array:

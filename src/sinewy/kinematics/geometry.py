@@ -62,6 +62,11 @@ def finite_median(values: Array) -> float:
     return float(np.median(known)) if known.size else float("nan")
 
 
+def by_name(positions: Array) -> dict[str, Array]:
+    """(..., BODY joints, 3) positions as a (..., 3) view for each joint."""
+    return dict(zip(BODY.joints, np.moveaxis(positions, -2, 0), strict=True))
+
+
 def bone_length(positions: Array, *bones: tuple[str, str]) -> float:
     """The median length of some bones, in (frames, BODY joints, 2 or 3) positions."""
     ends = np.array([BODY.index(*bone) for bone in bones])

@@ -8,6 +8,7 @@ from sinewy.core.profile import PIVOT, Profile
 from sinewy.core.signal import Signal
 from sinewy.core.summary import provenance
 from sinewy.core.types import Array
+from sinewy.kinematics.correlation import correlation
 from sinewy.kinematics.filters import interpolate, resample
 from sinewy.muscles.estimate import estimate
 from sinewy.muscles.features import RATE
@@ -20,13 +21,6 @@ _EXPONENTS = np.array([1.0, 0.9, 1.1, 0.8, 1.25, 1.4, 1.6])
 _LEAST_MATCH = 0.25
 _LEAST_SWING = 0.015
 _GAIN_LIMIT = 2.5
-
-
-def correlation(a: Array, b: Array) -> float:
-    """Pearson's r where both are known; 0 if either is constant there."""
-    both = np.isfinite(a + b)
-    a, b = a[both], b[both]
-    return float(np.corrcoef(a, b)[0, 1]) if len(a) > 2 and np.ptp(a) > 0 and np.ptp(b) > 0 else 0.0
 
 
 def _fit_channel(activation: Array, emg: Array) -> tuple[float, float, float, float]:

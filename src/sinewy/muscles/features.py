@@ -3,8 +3,8 @@
 import numpy as np
 
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import UP, dot, unit
-from sinewy.muscles.posture import by_name, facing, known, otherwise, trunk_lines
+from sinewy.kinematics.geometry import UP, by_name, dot, unit
+from sinewy.muscles.posture import facing, known, otherwise, trunk_lines
 
 RATE = 20.0
 _LIMB_BONES = (

@@ -9,14 +9,13 @@ from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import runs, smooth
-from sinewy.kinematics.geometry import UP, unit
+from sinewy.kinematics.geometry import UP, by_name, unit
 from sinewy.muscles.burden import Burden
 from sinewy.muscles.contact import Support, rate_of
 from sinewy.muscles.dynamics import joint_loading
 from sinewy.muscles.names import MUSCLES
 from sinewy.muscles.posture import (
     Joints,
-    by_name,
     even_positions,
     facing,
     knowable,

@@ -4,20 +4,14 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
-from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import fill_gaps, resample
-from sinewy.kinematics.geometry import UP, dot, length, stature, unit
+from sinewy.kinematics.geometry import UP, by_name, dot, length, stature, unit
 from sinewy.muscles.names import ARM_COLUMNS, LEG_COLUMNS, MUSCLES
 
 USUAL_HEIGHT = 1.72
 _SLOWEST_RATE, _LONGEST_HOURS = 0.9, 12
 Joints = dict[str, Array]
-
-
-def by_name(positions: Array) -> Joints:
-    """(..., BODY joints, 3) positions as (..., 3) views."""
-    return dict(zip(BODY.joints, np.moveaxis(positions, -2, 0), strict=True))
 
 
 def known(*points: Array) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
-from sinewy.kinematics.geometry import UP, dot, frame, length, square_to, swung, unit
+from sinewy.kinematics.geometry import UP, by_name, dot, frame, length, square_to, swung, unit
 from sinewy.muscles.contact import ramp, rate_of, touching
-from sinewy.muscles.posture import Joints, by_name, facing, otherwise, trunk_lines
+from sinewy.muscles.posture import Joints, facing, otherwise, trunk_lines
 
 HANDLES = ("pelvis", "neck", "ankle_l", "ankle_r", "wrist_l", "wrist_r")
 _LIMBS = tuple(

@@ -8,10 +8,10 @@ import numpy as np
 from sinewy.core.motion import Motion
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import finite_mean, finite_median, unit
+from sinewy.kinematics.geometry import by_name, finite_mean, finite_median, unit
 from sinewy.muscles.effort import GROUPS, WORKING, Muscles, label, peaks, rounded
 from sinewy.muscles.names import MUSCLES, columns
-from sinewy.muscles.posture import by_name, level, trunk_lines
+from sinewy.muscles.posture import level, trunk_lines
 from sinewy.runtime.models import weights_path
 
 FLOORS = "asymmetry.json"

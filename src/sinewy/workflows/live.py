@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -19,14 +18,12 @@ from sinewy.core.signal import Signal
 from sinewy.core.types import Array, PathLike, Paths
 from sinewy.io.camera import Camera, Replay, Shot
 from sinewy.io.formats import MOTION_WRITERS
-from sinewy.io.profile import read_profile
-from sinewy.muscles.burden import Burden
-from sinewy.muscles.estimate import estimate
 from sinewy.muscles.names import MUSCLES
 from sinewy.pose.follower import Follower
 from sinewy.workflows.live_feed import Feed
 from sinewy.workflows.live_recording import Recorder, film
 from sinewy.workflows.live_window import Window
+from sinewy.workflows.muscles import estimator
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
 
 LONGEST_HOURS = 3
@@ -103,11 +100,9 @@ def live_muscles(
     if seconds is not None and not 0 < seconds <= 3600 * LONGEST_HOURS:
         raise SinewyError(f"--seconds is above 0 and at most {3600 * LONGEST_HOURS}, not {seconds:g}")
     reading, stop = Reading(mirrored=mirrored, height=height), stop or Event()
-    Burden.of(mass, load, load_at)
-    personal = None if profile is None else read_profile(Path(profile))
-    encode = partial(estimate, mass=mass, load=load, load_at=load_at, profile=personal)
+    encode = estimator(mass, load, load_at, profile)
     for path in planned:
-        _check_writable(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
 
     feed, handled = Feed[Shot](), 0
     with (
@@ -152,15 +147,6 @@ def live_muscles(
         for helper in helpers:
             helper.result()
     return motion
-
-
-def _check_writable(path: Path) -> None:
-    """Found out now, and not after an hour's recording."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise SinewyError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _capture(source: Camera | Replay, feed: Feed[Shot], stop: Event, seconds: float) -> None:

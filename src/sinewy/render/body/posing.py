@@ -10,8 +10,8 @@ import numpy as np
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
-from sinewy.kinematics.geometry import UP, dot, finite_median, frame, length, square_to, swung, unit
-from sinewy.muscles.posture import by_name, level
+from sinewy.kinematics.geometry import UP, by_name, dot, finite_median, frame, length, square_to, swung, unit
+from sinewy.muscles.posture import level
 
 _ASIDE = np.radians(30)
 _LIMB_PARENTS = {

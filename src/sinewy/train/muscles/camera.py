@@ -7,8 +7,8 @@ import numpy as np
 
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import UP, dot
-from sinewy.muscles.posture import by_name, facing, trunk_lines
+from sinewy.kinematics.geometry import UP, by_name, dot
+from sinewy.muscles.posture import facing, trunk_lines
 from sinewy.train.muscles.puppet import turn
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
-from sinewy.kinematics.geometry import angle_between, dot, unit
+from sinewy.kinematics.geometry import angle_between, square_to, unit
 from sinewy.muscles import physics
 from sinewy.muscles.contact import Support
 from sinewy.train.mocap import read_clips
@@ -52,8 +52,7 @@ def _straightened(motion: Motion) -> Motion:
             root, joint, end = (positions[:, BODY.joints.index(f"{name}_{side}")] for name in limb)
             flexion = angle_between(joint - root, end - joint)
             excess = np.clip(np.percentile(flexion, 3) - 4, 0, 15) * np.clip(1.2 - flexion / 100, 0, 1)
-            line = unit(end - root)
-            bulge = joint - root - line * dot(joint - root, line)[:, None]
+            bulge = square_to(joint - root, unit(end - root))
             joint -= bulge * np.minimum(excess / np.maximum(flexion, 1), 1)[:, None]
     return replace(motion, positions=positions)
 
@@ -74,10 +73,10 @@ def _recorded(settings: Settings) -> list[Take]:
     return takes
 
 
-def _generated(count: int, seed: int) -> list[Take]:
+def _generated(seed: int) -> list[Take]:
     takes = []
     kinds = cycle([name for name in LEGS for _ in range(_COMMON.get(name, 1))])
-    for index in range(count):
+    for index in range(_GENERATED):
         random, legs = np.random.default_rng([seed, index]), next(kinds)
         usual = (
             ["row", "row", "kickback", "hang"] if legs == "bent over" else ["hang", "hang", "curl", "clasp"]
@@ -90,6 +89,6 @@ def _generated(count: int, seed: int) -> list[Take]:
     return takes
 
 
-def load_corpus(settings: Settings, generated: int = _GENERATED) -> list[Take]:
+def load_corpus(settings: Settings) -> list[Take]:
     """Every take. Held out: an eighth of the captured people, the test dances, some generated performers."""
-    return _recorded(settings) + _generated(generated, settings.seed)
+    return _recorded(settings) + _generated(settings.seed)

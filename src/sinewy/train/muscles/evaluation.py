@@ -10,8 +10,8 @@ from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
+from sinewy.kinematics.correlation import correlation
 from sinewy.muscles.burden import Burden
-from sinewy.muscles.calibrate import correlation
 from sinewy.muscles.encoder import Network, shipped_network
 from sinewy.muscles.estimate import COVERAGE, UNFAMILIAR, estimate
 from sinewy.muscles.features import RATE

@@ -10,10 +10,9 @@ import numpy as np
 
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
-from sinewy.kinematics.geometry import mirror
+from sinewy.kinematics.geometry import by_name, mirror
 from sinewy.muscles.contact import Support, ramp
 from sinewy.muscles.dynamics import centre_of_mass
-from sinewy.muscles.posture import by_name
 from sinewy.train.muscles.puppet import pose
 
 Pose = dict[str, float | tuple[float, float]]

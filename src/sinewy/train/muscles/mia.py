@@ -10,12 +10,11 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.types import Array
 from sinewy.io.store import read_arrays
-from sinewy.kinematics.geometry import UP, angle_between, frame
+from sinewy.kinematics.geometry import UP, angle_between, by_name, frame
 from sinewy.kinematics.layouts import BODY_25
 from sinewy.kinematics.mapping import body_sources, gather
 from sinewy.muscles.names import MEASURED, columns
 from sinewy.muscles.physics import simulate
-from sinewy.muscles.posture import by_name
 from sinewy.train.settings import Settings
 
 RATE = 10.0

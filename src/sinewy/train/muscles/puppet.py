@@ -7,7 +7,7 @@ import numpy as np
 
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
-from sinewy.kinematics.geometry import UP, dot, length, unit
+from sinewy.kinematics.geometry import UP, dot, length, square_to, unit
 from sinewy.muscles.posture import Joints
 
 LEFT, FORWARD = np.array([1.0, 0, 0]), np.array([0, 0, 1.0])
@@ -25,7 +25,7 @@ def _knee_between(hip: Array, ankle: Array, toward: Array) -> tuple[Array, Array
     """The knee and ankle of a leg that reaches for `ankle`, with the knee bent `toward`."""
     line = unit(ankle - hip)
     reach = np.minimum(length(ankle - hip), _THIGH + _SHANK - 1e-4)[:, None]
-    out = unit(toward - line * dot(toward, line)[:, None])
+    out = unit(square_to(toward, line))
     return hip + line * reach / 2 + out * np.sqrt(_THIGH**2 - reach**2 / 4), hip + line * reach
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
+from sinewy.kinematics.correlation import correlation
 from sinewy.muscles.burden import Burden
-from sinewy.muscles.calibrate import correlation, fit_profile
+from sinewy.muscles.calibrate import fit_profile
 from sinewy.muscles.encoder import Network, encode_clips
 from sinewy.muscles.names import MEASURED, MUSCLES, columns
 from sinewy.muscles.posture import at_usual_height

@@ -10,8 +10,8 @@ from sinewy.core.skeleton import Skeleton
 from sinewy.core.summary import Table
 from sinewy.core.types import Array
 from sinewy.io.store import read_arrays
+from sinewy.kinematics.correlation import correlation
 from sinewy.kinematics.mapping import to_body
-from sinewy.muscles.calibrate import correlation
 from sinewy.muscles.estimate import Activation
 from sinewy.train.muscles.laboratory import Trial, pooled
 from sinewy.train.settings import Settings
