@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _STYLE = f"""
-body {{ font: 16px/1.5 system-ui, sans-serif; color: {INK}; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
+body {{ font: 16px/1.5 system-ui, sans-serif; color: {INK};
+  max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
 h2 {{ font-size: 1.2rem; margin-top: 2rem }}
 img {{ max-width: 100% }}
 .table {{ overflow-x: auto }}
@@ -46,12 +47,14 @@ def table(content: Table) -> str:
 def picture(figure: "Figure", description: str) -> str:
     png = io.BytesIO()
     figure.savefig(png, format="png")
-    return f'<img alt="{escape(description)}" src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+    encoded = base64.b64encode(png.getvalue()).decode()
+    return f'<img alt="{escape(description)}" src="data:image/png;base64,{encoded}">'
 
 
 def write_page(path: Path, title: str, *pieces: str) -> None:
     """Write a page of pieces made by the functions above."""
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    head += f"<title>{escape(title)}</title>"
     body = "\n".join([f"<h1>{escape(title)}</h1>", *pieces])
     path.write_text(
         f'<!doctype html>\n<html lang="en">{head}<style>{_STYLE}</style>\n{body}\n</html>\n', "utf-8"

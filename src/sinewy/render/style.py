@@ -1,4 +1,4 @@
-"""Colours and figures that every picture shares. The colours are Okabe and Ito's, safe for colour-blind viewers."""
+"""What every picture shares. The colours are Okabe and Ito's, safe for colour-blind viewers."""
 
 from typing import TYPE_CHECKING
 
