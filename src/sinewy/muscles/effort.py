@@ -78,11 +78,11 @@ def during(time: Array, repetition: Repetition) -> slice:
 
 
 def busiest_groups(values: Array, count: int) -> list[str]:
-    """The groups that work hardest in (frames, MUSCLES) activation, of those that are ever known."""
+    """The groups with the most effort in (frames, MUSCLES) activation, of those that are ever known."""
     known = np.isfinite(peaks(values))
-    high = np.quantile(np.nan_to_num(values), 0.95, axis=0)
+    effort = np.nansum(values, axis=0)
     seen = [group for group in GROUPS if known[columns(group)].any()]
-    return sorted(seen, key=lambda group: -high[columns(group)].max())[:count]
+    return sorted(seen, key=lambda group: -effort[columns(group)].max())[:count]
 
 
 def analyse(motion: Motion, activation: Activation) -> Muscles:
