@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from sinewy.core.skeleton import BODY
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import resample
-from sinewy.kinematics.geometry import UP, angle_between, frame, length, mirror, unit
+from sinewy.kinematics.geometry import UP, frame, length, mirror, unit
 from sinewy.pose.depth import LEARNT, RATE, to_bones, to_points
 from sinewy.train.muscles.corpus import Take
 
@@ -47,16 +47,6 @@ class Views:
     up: Array
 
 
-def _straighten(directions: Array) -> None:
-    """The captured skeletons' knees and elbows stay bent by some 15° when the person's are straight."""
-    for upper, lower, *_ in _LIMBS:
-        above, below = directions[:, upper], directions[:, lower]
-        bend = angle_between(above, below)
-        excess = np.clip(np.percentile(bend, 3) - 4, 0, 15) * np.clip(1.2 - bend / 100, 0, 1)
-        shift = (below - above) * np.minimum(excess / np.maximum(bend, 1), 1)[:, None] / 2
-        directions[:, upper], directions[:, lower] = unit(above + shift), unit(below - shift)
-
-
 class Pool:
     """Bone directions of many takes, from which windows are drawn. Unusual postures are drawn more often."""
 
@@ -65,8 +55,6 @@ class Pool:
         for take in takes:
             directions = unit(to_bones(resample(take.motion.time, take.motion.positions, RATE)[1]))
             if len(directions) > WINDOW and np.isfinite(directions[:, LEARNT]).all():
-                if take.group == "mocap":
-                    _straighten(directions)
                 height = np.nan_to_num(directions[..., 1])
                 unusual = (
                     np.abs(height[:, _joints("knee", "ankle")] + 1).mean(axis=1)
