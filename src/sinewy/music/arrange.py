@@ -12,7 +12,7 @@ from sinewy.music import band, drums, harmony, kit, performance, remi
 from sinewy.music.form import Form, read_form
 from sinewy.music.genres import GENRES, style_of
 
-_TEXTURES = {"piano": (5.0, 2.7), "guitar": (6.5, 2.7), "bass": (4.5, 1.0)}
+_TEXTURES = {"piano": (3.0, 1.8), "guitar": (3.6, 1.8), "bass": (4.0, 1.0)}
 """Onsets a bar at middling energy, and notes an onset."""
 
 _GHOST_NOTE = 35
