@@ -78,6 +78,24 @@ def evaluate_beats(settings: Settings, aist: Aist = None, as_json: Json = False)
     run_research("beats.evaluation", "evaluate", settings, as_json, aist=aist)
 
 
+@train.command("drums")
+@spread
+def train_drums(settings: Settings, as_json: Json = False) -> None:
+    """The onset transformer and the velocity and timing U-Net, on `groove`."""
+    run_research("drums", "train", settings, as_json)
+
+
+@train.command("band")
+@spread
+def train_band(
+    settings: Settings,
+    preset: Annotated[str, typer.Option(help="small, as shipped, or paper, which needs a GPU.")] = "small",
+    as_json: Json = False,
+) -> None:
+    """The model of chords, piano, guitar and bass, on `lakh`."""
+    run_research("band", "train", settings, as_json, preset=preset)
+
+
 @evaluate.command("music")
 @spread
 def evaluate_music(settings: Settings, as_json: Json = False) -> None:
