@@ -26,9 +26,9 @@ from sinewy.pose.vertical import vertical
 _FOCAL_LENGTH = 0.85  # of the picture's longer side, as in a phone's main camera
 _USUAL_DISTANCE = 2.5  # body heights, where the picture's size is unknown
 _FEET = BODY.index(*pairs("ankle", "heel", "toe"))
-_UNLEARNT_LENGTHS = np.array([0.065 if joint == "nose" else 0.036 for joint in BODY.joints])[
-    ~LEARNT
-]  # of height
+_UNLEARNT_LENGTHS = np.array([0.065 if joint == "nose" else 0.036 for joint in BODY.joints])[~LEARNT]
+"""Shares of height."""
+_LYING = "The person mostly lies or planks. If the picture is on its side instead, turn it."
 
 
 def lift(
@@ -46,6 +46,7 @@ def lift(
         hints: (frames, joints, 3) a tracker's guess at the pose: x right, y up, z towards the camera.
     """
     require_joints(motion, "estimating depth", "shoulder_l", "shoulder_r")
+    height = height or USUAL_HEIGHT
     flat = fill_gaps(motion.time, motion.y_up)
     seen = np.isfinite(flat.sum(axis=2))
     hint_bones = np.full((*seen.shape, 3), np.nan) if hints is None else to_bones(hints)
@@ -56,19 +57,17 @@ def lift(
     view_axes, points = _look_at(_rays(flat, size))
     bones, ups = deepen(motion.time, to_bones(points), hint_bones)
     bones[~seen.any(axis=1)] = np.nan
-    body = _rigid_body(motion.time, bones, hint_bones, height or USUAL_HEIGHT)
+    body = _rigid_body(motion.time, bones, hint_bones, height)
     body[~seen] = np.nan
     in_camera = _place(motion.time, body, points) @ view_axes
     up = vertical(in_camera, unit(np.einsum("ti,tij->tj", ups, view_axes)[seen.any(axis=1)].mean(axis=0)))
 
-    positions = _on_floor(in_camera @ frame(np.array([1.0, 0, 0]), up).T, height or USUAL_HEIGHT)
+    positions = _on_floor(in_camera @ frame(np.array([1.0, 0, 0]), up).T, height)
     lifted = replace(
         motion, positions=positions, unit="m", pixels=motion.positions if motion.unit == "px" else None
     )
     leaning = finite_median(angle_between(2 * lifted["neck"] - lifted["ankle_l"] - lifted["ankle_r"], UP))
-    notes = ["The person mostly lies or planks. If the picture is on its side instead, turn it."] * (
-        leaning > 55
-    )
+    notes = [_LYING] if leaning > 55 else []
     return lifted.noting(quality={"camera_tilt_deg": round(float(angle_between(up, UP)))}, notes=notes)
 
 
