@@ -8,6 +8,7 @@ import numpy as np
 from sinewy.core.motion import Motion
 from sinewy.core.timeline import usual_step
 from sinewy.core.types import Array
+from sinewy.kinematics.spline import monotone_cubic
 
 LONGEST_FILLED_GAP = 0.3
 """Seconds. A longer gap stays empty in every output."""
@@ -32,8 +33,6 @@ def _alike_columns(present: Array) -> Iterator[list[int]]:
 
 def interpolate(time: Array, values: Array, at: Array, *, longest_gap: float = LONGEST_FILLED_GAP) -> Array:
     """Values at the times `at`, by a spline that does not overshoot; NaN in long gaps and outside."""
-    from scipy.interpolate import PchipInterpolator
-
     flat = values.reshape(len(time), -1)
     result = np.full((len(at), flat.shape[1]), np.nan)
     present = np.isfinite(flat)
@@ -45,10 +44,7 @@ def interpolate(time: Array, values: Array, at: Array, *, longest_gap: float = L
         after = np.searchsorted(known, at - 1e-9)
         inside = np.flatnonzero((before >= 0) & (after < len(known)))
         near = inside[known[after[inside]] - known[before[inside]] <= step + longest_gap + 1e-6]
-        with np.errstate(over="ignore"):  # The spline divides by slopes, which may be all but zero.
-            result[np.ix_(near, columns)] = (
-                PchipInterpolator(known, samples)(at[near]) if len(known) > 1 else samples
-            )
+        result[np.ix_(near, columns)] = monotone_cubic(known, samples, at[near])
     return result.reshape(len(at), *values.shape[1:])
 
 

@@ -16,11 +16,11 @@ _WEIGHTS = np.array([3.0, 1.0, 2.0, 1.0])
 _ENDS = np.array([BLAZEPOSE_33.index(*part) for part in _PARTS]).reshape(-1, 2, 2)
 _ALONG = np.linspace(0.2, 0.8, 9)[:, None]
 # Brightness changes with the light, so it counts for less than hue.
-_OPPONENTS = np.array([[0.2, 0.2, 0.2], [1.0, -1.0, 0.0], [0.5, 0.5, -1.0]])
+_OPPONENTS = np.array([[0.2, 0.2, 0.2], [1.0, -1.0, 0.0], [0.5, 0.5, -1.0]]) / 255
 
 
 def appearance(image: Array, points: Array, inside: Array) -> Array:
-    """(parts, 3) colours in an RGB square, from landmarks that run from 0 to 1; NaN for parts out of view."""
+    """(parts, 3) colours in an 8-bit RGB square, from landmarks that run from 0 to 1; NaN if out of view."""
     start, end = points[_ENDS[..., 0], None], points[_ENDS[..., 1], None]
     cells = ((start + _ALONG * (end - start)) * len(image)).astype(int).clip(0, len(image) - 1)
     samples = np.sort(image[cells[..., 1], cells[..., 0]].reshape(len(_PARTS), -1, 3) @ _OPPONENTS.T, axis=1)

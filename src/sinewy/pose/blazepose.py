@@ -62,11 +62,15 @@ class _Network(threading.local):
         self._interpreter = Interpreter(model_content=model, num_threads=1)
         self._interpreter.allocate_tensors()
         (first,) = self._interpreter.get_input_details()
-        self._input = first["index"]
+        self._input = self._interpreter.tensor(first["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
-    def __call__(self, image: Array) -> list[Array]:
-        self._interpreter.set_tensor(self._input, image[None])
+    def __call__(self, image: Array, *, signed: bool = False) -> list[Array]:
+        """From 8-bit RGB, which the model takes from 0 to 1 or, if `signed`, from -1 to 1."""
+        # LiteRT will not run while a view of its tensors is alive, so none is kept.
+        np.multiply(image, np.float32((1 + signed) / 255), out=self._input()[0])
+        if signed:
+            self._input()[0] -= 1
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
 
@@ -93,9 +97,7 @@ def networks() -> tuple[_Network, _Network]:
 
 def propose(picture: Picture, region: Region) -> list[Region]:
     """Squares around what may be people inside `region`, likeliest first."""
-    image = np.empty((_DETECTOR_SIDE, _DETECTOR_SIDE, 3), np.float32)
-    crop(picture, region, image)
-    boxes, logits = networks()[0](2 * image - 1)
+    boxes, logits = networks()[0](crop(picture, region, _DETECTOR_SIDE), signed=True)
     likely = np.flatnonzero(logits[:, 0] > -0.8)
     scores = _sigmoid(logits[likely, 0])
     boxes = boxes[likely].reshape(-1, 6, 2) / _DETECTOR_SIDE
@@ -113,8 +115,7 @@ def propose(picture: Picture, region: Region) -> list[Region]:
 
 def place(picture: Picture, region: Region) -> Pose | None:
     """The body in `region`, if there is one."""
-    image = np.empty((_LANDMARK_SIDE, _LANDMARK_SIDE, 3), np.float32)
-    crop(picture, region, image)
+    image = crop(picture, region, _LANDMARK_SIDE)
     landmarks, presence, heatmap, world = networks()[1](image)
     if presence[0] < 0.5:
         return None

@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
+from PIL import Image
 
 from sinewy.core.picture import Picture
 from sinewy.core.types import Array
+
+_YUV_TO_RGB = np.array([[1, 0, 1.402], [1, -0.344, -0.714], [1, 1.772, 0]]) * 255 / [219, 224, 224]
+_BLACK = (16, 128, 128)
+_COLOURING = tuple(np.column_stack([_YUV_TO_RGB, -_YUV_TO_RGB @ _BLACK]).ravel().tolist())
 
 
 class Region(NamedTuple):
@@ -38,36 +42,20 @@ class Region(NamedTuple):
         return np.asarray((points - 0.5) * self.side @ self.turn.T + self.centre)
 
 
-def crop(picture: Picture, region: Region, out: Array) -> None:
-    """Fill the (side, side, 3) float32 `out` with RGB from 0 to 1; black outside the picture."""
-    step = region.turn * region.side / len(out)
-    corner = region.to_picture(np.full(2, 0.5 / len(out)))
+def crop(picture: Picture, region: Region, side: int) -> Array:
+    """(side, side, 3) 8-bit RGB; black outside the picture."""
     linear, shift = picture.to_stored[:, :2], picture.to_stored[:, 2]
-    width, height = np.abs(linear) @ picture.size
-    _sample(
-        *picture.planes, np.column_stack([linear @ step, linear @ corner + shift - 0.5]), width, height, out
-    )
+    corner = linear @ region.to_picture(np.zeros(2)) + shift
+    affine = np.column_stack([linear @ region.turn * region.side / side, corner])
+    width, height = np.round(np.abs(linear) @ picture.size).astype(int).tolist()
 
+    def sample(plane: Array, coarseness: int, black: int) -> Image.Image:
+        size = (-(-width // coarseness), -(-height // coarseness))
+        whole = Image.frombuffer("L", size, plane, "raw", "L", plane.shape[1], 1)
+        # Colour is coarse already, and its nearest pixel is found eight times as fast.
+        method = Image.Resampling.BILINEAR if coarseness == 1 else Image.Resampling.NEAREST
+        course = (affine / coarseness).ravel().tolist()
+        return whole.transform((side, side), Image.Transform.AFFINE, course, method, fillcolor=black)
 
-@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
-def _sample(luma: Array, u: Array, v: Array, affine: Array, width: float, height: float, out: Array) -> None:
-    for row in range(out.shape[0]):
-        for column in range(out.shape[1]):
-            x = affine[0, 0] * column + affine[0, 1] * row + affine[0, 2]
-            y = affine[1, 0] * column + affine[1, 1] * row + affine[1, 2]
-            red = green = blue = 0.0
-            if 0 <= x < width - 1.001 and 0 <= y < height - 1.001:
-                left, top = int(x), int(y)
-                upper = luma[top, left] * (1 - x + left) + luma[top, left + 1] * (x - left)
-                lower = luma[top + 1, left] * (1 - x + left) + luma[top + 1, left + 1] * (x - left)
-                light = (upper + (lower - upper) * (y - top) - 16) / 219
-                bluish = (u[top >> 1, left >> 1] - 128.0) / 224
-                reddish = (v[top >> 1, left >> 1] - 128.0) / 224
-                red, green, blue = (
-                    light + 1.402 * reddish,
-                    light - 0.344 * bluish - 0.714 * reddish,
-                    light + 1.772 * bluish,
-                )
-            out[row, column, 0] = min(max(red, 0.0), 1.0)
-            out[row, column, 1] = min(max(green, 0.0), 1.0)
-            out[row, column, 2] = min(max(blue, 0.0), 1.0)
+    yuv = Image.merge("RGB", list(map(sample, picture.planes, (1, 2, 2), _BLACK)))
+    return np.asarray(yuv.convert("RGB", _COLOURING))

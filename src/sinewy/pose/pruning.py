@@ -1,20 +1,29 @@
 """Cutting the unused parts out of a TFLite model."""
 
-import flatbuffers
+import numpy as np
 from ai_edge_litert import schema_py_generated as schema
+
+_OUTPUTS, _OPERATORS = 8, 10  # places in a subgraph's table, fixed by the TFLite schema
 
 
 def without_output(model_bytes: bytes, name: bytes) -> bytes:
-    """The model without the named output, and without the operators that serve only it."""
-    model = schema.ModelT.InitFromPackedBuf(model_bytes, 0)
-    graph = model.subgraphs[0]
-    graph.outputs = [index for index in graph.outputs if graph.tensors[index].name != name]
-    needed, kept = set(graph.outputs), []
-    for operator in reversed(graph.operators):
-        if needed.intersection(operator.outputs):
-            needed.update(operator.inputs)
-            kept.append(operator)
-    graph.operators = kept[::-1]
-    builder = flatbuffers.Builder(len(model_bytes))
-    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
+    """The model without the named output, and without the operators that serve only it.
+
+    The two lists are shortened where they lie: unpacking the model and packing it again takes 0.1 s.
+    """
+    model = bytearray(model_bytes)
+    graph = schema.Model.GetRootAs(model).Subgraphs(0)
+    outputs = [index for index in graph.OutputsAsNumpy().tolist() if graph.Tensors(index).Name() != name]
+    needed, kept = set(outputs), []
+    for operator in map(graph.Operators, reversed(range(graph.OperatorsLength()))):
+        if needed.intersection(operator.OutputsAsNumpy().tolist()):
+            needed.update(operator.InputsAsNumpy().tolist())
+            kept.append(operator._tab.Pos)
+
+    # A list is its length and then its items. An operator is given by its distance from its place in the list.
+    start = graph._tab.Vector(graph._tab.Offset(_OPERATORS))
+    distances = np.array(kept[::-1]) - start - 4 * np.arange(len(kept))
+    for field, items in ((_OUTPUTS, outputs), (_OPERATORS, distances.tolist())):
+        start = graph._tab.Vector(graph._tab.Offset(field))
+        model[start - 4 : start + 4 * len(items)] = np.array([len(items), *items], "<u4").tobytes()
+    return bytes(model)

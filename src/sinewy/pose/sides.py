@@ -1,6 +1,7 @@
 """Undoing the tracker's swaps of left and right."""
 
-import numba
+from operator import lt
+
 import numpy as np
 
 from sinewy.core.skeleton import BODY, pairs
@@ -63,27 +64,20 @@ def _jumps(time: Array, both: Array) -> Array:
     return np.where(step <= LONGEST_FILLED_GAP, jumps, 0)
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def _smoothest(steps: Array, jumps: Array) -> Array:
-    """Viterbi over the labels of two frames at a time; true where they are to be swapped."""
-    cost = np.zeros((2, 2))
-    came_from = np.zeros((len(jumps), 2, 2), np.int8)
-    for frame in range(1, len(jumps)):
-        reached = np.empty((2, 2))
-        for last in range(2):
-            for now in range(2):
-                kept, swapped = (
-                    cost[0, last] + jumps[frame, 0, last, now],
-                    cost[1, last] + jumps[frame, 1, last, now],
-                )
-                came_from[frame, last, now] = swapped < kept
-                reached[last, now] = (
-                    min(kept, swapped) + _SWITCH_COST * (last != now) + _SWAPPED_COST * now * steps[frame - 1]
-                )
-        cost = reached
-    labels = np.zeros(len(jumps), np.bool_)
-    last, now = divmod(int(cost.argmin()), 2)
-    for frame in range(len(jumps) - 1, -1, -1):
-        labels[frame] = now
-        last, now = came_from[frame, last, now], last
-    return labels
+    """Viterbi over the labels of two frames at a time; true where they are to be swapped.
+
+    A state is twice the last label plus the present one.
+    """
+    costs = jumps[1:].reshape(-1, 2, 4) + _SWITCH_COST * np.array([0, 1, 1, 0])
+    costs += _SWAPPED_COST * steps[:, None, None] * np.array([0, 1, 0, 1])
+    totals, came_from = [0.0] * 4, []
+    for after_kept, after_swapped in costs.tolist():
+        kept = [totals[state // 2] + cost for state, cost in enumerate(after_kept)]
+        swapped = [totals[2 + state // 2] + cost for state, cost in enumerate(after_swapped)]
+        came_from.append(list(map(lt, swapped, kept)))
+        totals = list(map(min, kept, swapped))
+    states = [totals.index(min(totals))]
+    for earlier in reversed(came_from):
+        states.append(2 * earlier[states[-1]] + states[-1] // 2)
+    return np.array(states[::-1])[: len(jumps)] % 2 == 1
