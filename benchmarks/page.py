@@ -30,6 +30,7 @@ def fresh_page(browser, view, peaks):
             page = context.new_page()
             page.goto(f"{server.stdout.readline().split()[-1]}#{view}")
             page.locator(".drop").first.wait_for()
+            time.sleep(1)  # the browser is still starting, and would take a core from the job
             yield page
     finally:
         server.terminate()

@@ -70,14 +70,14 @@ def curves(signal: Signal, names: tuple[str, ...] = MUSCLES) -> Summary:
     return {"time": thinned(signal.time), "values": {name: curve(signal[name]) for name in names}}
 
 
-def _body(motion: Motion, activation: Signal, top: float) -> Panel:
+def body_pictures(motion: Motion, activation: Signal, top: float) -> Panel:
     draw = body_panel(motion, activation, _BODY_SIZE, top=top)
     draw(motion.time[0])  # compiles the renderer while the page still shows progress
     return draw
 
 
 def _shown(space: Workspace, source: Path, muscles: Muscles, person: Person, top: float) -> Summary:
-    study = Study(source, muscles, person, top, {"recorded": _body(muscles.motion, muscles, top)})
+    study = Study(source, muscles, person, top, {"recorded": body_pictures(muscles.motion, muscles, top)})
     return {
         "study": space.hold(study),
         "skeletons": skeletons(source, muscles.motion, muscles.motion),
@@ -124,7 +124,7 @@ def edit(space: Workspace, *, study: str, scale: dict[str, float], around: float
         near = whole.frames(slice(first, first + _QUICK_FRAMES))
         motion = near if near.seen.all(axis=1).mean() > 0.5 and near.duration > 1 else whole
     edited = edit_motion(motion, scale=scale, **held.person.options(space))
-    body = _body(edited, edited.reached, held.top)
+    body = body_pictures(edited, edited.reached, held.top)
     progress.report("Editing", 1)  # an edit that a later one has cancelled stops here
     held.bodies["recommended"] = body
     rows = [row | {"muscle": label(row["muscle"])} for row in edited.summary["mean_activation"]]

@@ -4,7 +4,6 @@ import mimetypes
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from importlib import import_module
 from threading import Thread
 from typing import NamedTuple
 
@@ -18,8 +17,6 @@ from sinewy.app.workspace import Workspace
 from sinewy.core.errors import SinewyError
 
 USUAL_PORT = 8642
-# The jobs import these on first use, to keep commands quick. Here nobody is waiting for a result yet.
-_PRELOADED = ("scipy.interpolate", "sinewy.workflows.video_pass")
 
 
 class Served(NamedTuple):
@@ -48,8 +45,6 @@ def serving(port: int | None = None) -> Iterator[Served]:
     """The page, on `port` or else on a free one. Uploads and results are deleted when the block ends."""
     # Windows may call scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    for module in _PRELOADED:
-        import_module(module)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(port))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

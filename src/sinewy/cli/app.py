@@ -54,6 +54,9 @@ def app_command(
 ) -> None:
     """Open a page, on this computer alone, for muscles, music and sleeves."""
     with page_until_stopped(port) as (served, stopped):
+        from sinewy.app.rehearsal import rehearse
+
+        rehearse()
         print(f"sinewy is at {served.address}", flush=True)
         print("Ctrl-C closes it, and deletes its uploads and results.", file=sys.stderr)
         if not no_browser:

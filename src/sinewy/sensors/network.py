@@ -34,10 +34,8 @@ class Network:
     @cached_property
     def layers(self) -> list[Array]:
         """Views: weights (inputs, outputs) and biases of each of the three layers."""
-        inputs = (len(self.weights) - _size(0)) // WIDTH
-        ends = np.cumsum([inputs * WIDTH, WIDTH, WIDTH * WIDTH, WIDTH, WIDTH])
-        w1, b1, w2, b2, w3, b3 = np.split(self.weights, ends)
-        return [w1.reshape(inputs, WIDTH), b1, w2.reshape(WIDTH, WIDTH), b2, w3, b3]
+        w1, w2, w3 = _with_biases(self.weights)
+        return [w1[:-1], w1[-1], w2[:-1], w2[-1], w3[:-1], w3[-1:]]
 
     def __call__(self, inputs: Array) -> Array:
         """(...,) outputs of (..., inputs)."""
@@ -56,28 +54,43 @@ def _size(inputs: int) -> int:
     return (inputs + 1) * WIDTH + (WIDTH + 1) * WIDTH + WIDTH + 1
 
 
+def _with_biases(weights: Array) -> list[Array]:
+    """Views of the three layers, each with its biases as a last row."""
+    w1, w2, w3 = np.split(weights, [-(WIDTH + 1) ** 2, -(WIDTH + 1)])
+    return [w1.reshape(-1, WIDTH), w2.reshape(-1, WIDTH), w3]
+
+
 def train_network(inputs: Array, targets: Array, steps: int, rng: np.random.Generator) -> Network:
     """Fit (examples,) targets of about 0 to 1 to shuffled (examples, inputs), by AdamW on a Huber loss."""
-    weights, gradient, mean, square = np.zeros((4, _size(inputs.shape[1])), np.float32)
-    w1, b1, w2, b2, w3, b3 = Network(weights).layers
-    dw1, db1, dw2, db2, dw3, db3 = Network(gradient).layers
-    for layer, spread in ((w1, 0.5), (w2, 1.0), (w3, 0.15)):
+    weights, gradient, mean, square, change = np.zeros((5, _size(inputs.shape[1])), np.float32)
+    (w1, w2, w3), (dw1, dw2, dw3) = _with_biases(weights), _with_biases(gradient)
+    for layer, spread in ((w1[:-1], 0.5), (w2[:-1], 1.0), (w3[:-1], 0.15)):
         layer[:] = rng.normal(0, spread / np.sqrt(len(layer)), layer.shape)
-    b3[:] = targets.mean()
+    w3[-1] = targets.mean()
+    # A step is some thirty small calls, so each counts. A last input of 1 carries each layer's biases.
+    inputs = np.pad(inputs, ((0, 0), (0, 1)), constant_values=1)
+    first, second, floor = np.ones((3, WIDTH + 1, _BATCH), np.float32)
+    floor[:] = 0
     for step, start in enumerate(rng.integers(len(inputs) - _BATCH, size=steps).tolist(), 1):
         batch = inputs[start : start + _BATCH]
-        first = np.maximum(batch @ w1 + b1, 0)
-        second = np.maximum(first @ w2 + b2, 0)
-        error = (second @ w3 + b3 - targets[start : start + _BATCH]).clip(-_SMALL_ERROR, _SMALL_ERROR)
-        dw3[:], db3[:] = error @ second, error.sum()
-        error = error[:, None] * w3 * (second > 0)
-        dw2[:], db2[:] = first.T @ error, error.sum(axis=0)
-        error = error @ w2.T * (first > 0)
-        dw1[:], db1[:] = batch.T @ error, error.sum(axis=0)
-        # The small constants keep the averages of idle units clear of denormal numbers, which are slow.
-        mean += 0.1 * (gradient + 1e-12 - mean)
-        square += 0.01 * (gradient * gradient + 1e-14 - square)
+        np.dot(w1.T, batch.T, out=first[:-1])
+        np.dot(w2.T, np.maximum(first, floor, out=first), out=second[:-1])
+        error = w3.dot(np.maximum(second, floor, out=second)) - targets[start : start + _BATCH]
+        error = np.minimum(np.maximum(error, -_SMALL_ERROR), _SMALL_ERROR)
+        np.dot(second, error, out=dw3)
+        error = np.dot(w3[:-1, None], error[None]) * (second[:-1] > 0)
+        np.dot(first, error.T, out=dw2)
+        error = w2[:-1].dot(error) * (first[:-1] > 0)
+        np.dot(batch.T, error.T, out=dw1)
+        # The small constant keeps the averages of idle units clear of denormal numbers, which are slow.
+        gradient += 1e-9
+        mean *= 0.9
+        mean += gradient
+        square *= 0.99
+        square += np.square(gradient, out=change)
         rate = _RATE * min(1, step / 30) * (1 - step / steps)
+        np.divide(mean, np.sqrt(square, out=change), out=change)
+        change *= rate * (1 - 0.99**step) ** 0.5
         weights *= 1 - rate * _DECAY
-        weights -= rate * (1 - 0.99**step) ** 0.5 * mean / np.sqrt(square)
+        weights -= change
     return Network(weights.copy())

@@ -11,6 +11,8 @@ from sinewy.sensors.window import TAPS, extremes, taps
 
 _MOVEMENTS, _FRAMES_EACH = 150, 400
 _LEVELS = [0, TAPS, TAPS + 1]  # the taps that an offset moves: the level, and the two extremes
+_TO_LEVELS = np.eye(TAPS + 2, dtype=np.float32)
+_TO_LEVELS[0, :TAPS] = 1  # the other taps are differences from the level
 
 # Shares of the examples.
 _WHOLE_RANGE, _STILL, _TURNED, _LEFT_OUT, _FAR = 0.5, 0.05, 0.8, 0.1, 0.15
@@ -82,19 +84,27 @@ def _movement(stretch: Array, bend: Array, rng: np.random.Generator) -> tuple[Ar
     return narrowed(stretch, bend, start, width)
 
 
+def _channels_in(order: Array, values: Array) -> Array:
+    """(examples, channels, ...) values with each example's channels in its own (examples, channels) order."""
+    first = order.shape[1] * np.arange(len(order))[:, None]
+    return np.asarray(values.reshape(order.size, *values.shape[2:]).take(first + order, axis=0))
+
+
 def _reshape(shape: Array, rng: np.random.Generator) -> Array:
     """Give each channel, scaled from 0 to 1, some of another's response, and another curvature."""
     count, channels, _ = shape.shape
-    other = shape[np.arange(count)[:, None], rng.integers(channels, size=(count, channels))]
-    blend = _BLEND * rng.random((count, channels, 1), np.float32) * rng.random((count, 1, 1), np.float32)
-    shape = shape + blend * (other - shape)
+    mixed = _channels_in(rng.integers(channels, size=(count, channels)), shape)
+    mixed -= shape
+    mixed *= _BLEND * rng.random((count, channels, 1), np.float32) * rng.random((count, 1, 1), np.float32)
+    mixed += shape
     bow = rng.normal(0, _BOW, (count, channels, 1))
     bow = (bow * rng.exponential(size=(count, 1, 1))).clip(-1, 1).astype(np.float32)
-    shape[..., 1:TAPS] += shape[..., :1]
-    inside = shape.clip(0, 1)
-    shape += bow * inside * (1 - inside)
-    shape[..., 1:TAPS] -= shape[..., :1]
-    return np.asarray(shape)
+    levels = mixed.reshape(-1, len(_TO_LEVELS)) @ _TO_LEVELS
+    levels.clip(0, 1, out=levels)
+    levels *= 1 - levels
+    levels *= bow.reshape(-1, 1)
+    mixed += (levels @ np.linalg.inv(_TO_LEVELS)).reshape(mixed.shape)
+    return mixed
 
 
 def _slip(shape: Array, rest: Array, span: Array, axes: Axes, rng: np.random.Generator) -> Array:
@@ -102,15 +112,17 @@ def _slip(shape: Array, rest: Array, span: Array, axes: Axes, rng: np.random.Gen
     count, channels = span.shape
     turned = rng.random((count, 1)) < _TURNED
     order = np.where(turned, rng.random((count, channels)).argsort(axis=1), np.arange(channels))
-    shape, span = (values[np.arange(count)[:, None], order] for values in (shape, span))
+    stretch, span = _channels_in(order, shape), _channels_in(order, span)
     severity = rng.exponential(size=(count, 1))
     moved = span * rng.lognormal(0, _GAIN * severity.clip(max=3), span.shape)
     moved *= span.sum(axis=1, keepdims=True) / moved.sum(axis=1, keepdims=True)
     moved *= rng.lognormal(0, _COMMON_GAIN / np.sqrt(channels) * (1 + severity) / 2)
     drift = axes.size * rng.normal(size=span.shape) + rng.normal(0, 0.7 * axes.span.mean(), (count, 1))
-    stretch = shape * moved[..., None].astype(np.float32)
-    stretch[..., _LEVELS] += (rest + _DRIFT * severity * drift)[..., None]
-    return np.asarray(stretch)
+    stretch *= moved[..., None].astype(np.float32)
+    offset = (rest + _DRIFT * severity * drift).astype(np.float32)
+    for tap in _LEVELS:
+        stretch[..., tap] += offset
+    return stretch
 
 
 def simulate(sources: Sequence[Source], axes: Axes, count: int, rng: np.random.Generator) -> Examples:
@@ -129,7 +141,7 @@ def simulate(sources: Sequence[Source], axes: Axes, count: int, rng: np.random.G
         wearings.append((rest, span))
     chosen = rng.integers(len(bends) * _FRAMES_EACH, size=count)
     rest, span = np.array(wearings, np.float32)[chosen // _FRAMES_EACH].swapaxes(0, 1)
-    shape = np.concatenate(shapes)[chosen]
+    shape = np.concatenate(shapes).take(chosen, axis=0)
     shape[rng.random(count) < _STILL, :, 1:TAPS] = 0  # a pose held still
     # Tomorrow's movement may go further than any that was labelled.
     reach = rng.lognormal(0, _REACH, count).astype(np.float32)
@@ -140,7 +152,7 @@ def simulate(sources: Sequence[Source], axes: Axes, count: int, rng: np.random.G
     left_out = (rng.random((count, 1)) < _LEFT_OUT) & (rng.random(span.shape) < 0.3)
     some = left_out.any(axis=1) & ~left_out.all(axis=1)
     stretch[some] = stand_in(stretch[some].swapaxes(1, 2), left_out[some, None], axes.span).swapaxes(1, 2)
-    ends = np.moveaxis(np.sort(stretch[..., TAPS:]), 2, 0)
+    ends = np.array([pick(stretch[..., TAPS], stretch[..., TAPS + 1]) for pick in (np.minimum, np.maximum)])
     return Examples(stretch[..., :TAPS], ends, np.concatenate(bends)[chosen].astype(np.float32) * reach)
 
 

@@ -103,10 +103,12 @@ class MuscleBody:
         return picture
 
     def _draw_backdrop(self, width: int, height: int, title: str, footnote: str) -> Array:
-        rows, columns = np.ogrid[:height, :width]
-        aside = (columns % self._half - self._half / 2) / (0.3 * self._per_metre)
-        shadow = 0.13 * np.exp(-(aside**2) - ((rows - self._floor) / (0.05 * self._per_metre)) ** 2)
-        canvas = ((1 - shadow[..., None]) * ImageColor.getrgb(PAPER)).round().astype(np.uint8)
+        canvas = np.array(Image.new("RGB", (width, height), PAPER))
+        spread = 0.05 * self._per_metre
+        near_floor = np.flatnonzero(np.abs(np.arange(height) - self._floor) < 3 * spread)
+        aside = (np.arange(width) % self._half - self._half / 2) / (6 * spread)
+        shadow = 0.13 * np.exp(-(aside**2) - ((near_floor[:, None] - self._floor) / spread) ** 2)
+        canvas[near_floor] = ((1 - shadow[..., None]) * canvas[near_floor]).round()
         size, row = self._text, self._legend_row
         start, stop = round(0.3 * width), round(0.7 * width)
         canvas[row : row + round(0.7 * size), start:stop] = scale_colours(np.linspace(0, 1, stop - start))
