@@ -187,3 +187,16 @@ def test_any_numbers_in_any_dialect(tmp_path_factory, rows, dialect, title):
     text = "\n".join(lines).replace(".", decimal).replace(" ", separator)
     signal = read(tmp_path_factory.mktemp("log"), f"{title}{text}\n")
     np.testing.assert_allclose(signal.values, np.array(rows) / [100, 1])
+
+
+@pytest.mark.parametrize("spoilt", ["0.0x0", "\ufffd\ufffd", "?0.00", "O.00", "#####", "#VALUE!"])
+def test_a_first_row_with_a_spoilt_time_keeps_its_readings_like_any_other(tmp_path, spoilt):
+    log = read(tmp_path, CLEAN.replace("\n0.00,", f"\n{spoilt},"))
+    np.testing.assert_allclose(log.time, TIME, atol=1e-9)
+    np.testing.assert_allclose(log.values, VALUES)
+    assert "first data row 1" in log.summary["notes"][0]
+
+
+def test_settings_under_the_header_are_not_data(tmp_path):
+    log = read(tmp_path, CLEAN.replace("emg\n", "emg\nGain 1,10,20\n"))
+    np.testing.assert_allclose(log.values, VALUES)

@@ -120,3 +120,11 @@ def test_like_exercises_find_each_other():
         == 1
     )
     assert abs(names.index("squat") - names.index("lunge")) == 1
+
+
+@pytest.mark.parametrize("timer", [np.arange(3000.0), np.arange(3000.0) // 2, np.arange(3000.0) % 256])
+def test_a_timer_in_a_log_with_no_header_is_not_emg(timer):
+    noise = np.random.default_rng(0).normal(size=3000)
+    kept = emg_channels(Signal(np.arange(3000) / 1000, np.column_stack([timer, noise]), ("1", "2")))
+    assert kept.names == ("2",)
+    assert kept.summary["notes"] == ["Left out as flat or not EMG: 1."]

@@ -6,8 +6,9 @@ from scipy.optimize import nnls
 
 from sinewy.core.motion import Motion
 from sinewy.kinematics.geometry import by_name, mirror
+from sinewy.kinematics.mass import MASSES
 from sinewy.muscles.burden import Burden
-from sinewy.muscles.dynamics import GRAVITY, MASSES, joint_loading
+from sinewy.muscles.dynamics import GRAVITY, joint_loading
 from sinewy.muscles.names import MIRROR_ORDER, columns
 from sinewy.muscles.physics import RATE, simulate
 from sinewy.muscles.sharing import least_effort

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from footage import film
@@ -67,3 +69,21 @@ def test_one_c3d_gives_markers_and_emg_on_one_clock(data, tmp_path):
 def test_inspect_gives_the_upright_size_of_a_portrait_video(cli, tmp_path):
     film(tmp_path / "phone.mp4", np.zeros((3, 48, 64, 3), np.uint8), rotation=90)
     assert cli("inspect", tmp_path / "phone.mp4", "--json").json["picture"] == "48x64"
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "kept"),
+    [
+        ("w.c3d", 2, True),
+        ("w.c3d", -1, False),
+        ("w.c3d", 5000, False),
+        ("w.bvh", 0, True),
+        ("w.bvh", 2, False),
+    ],
+)
+def test_a_format_keeps_the_start_time_or_says_how_far_its_clock_moved(tmp_path, name, start, kept):
+    notes = convert(replace(WALK, time=WALK.time + start), tmp_path / name).summary["notes"]
+    assert read_motion(tmp_path / name).time[0] == pytest.approx(start if kept else 0)
+    assert notes == [f"{name} cannot hold its start time: its time 0 is the recording's {start} s."] * (
+        not kept
+    )

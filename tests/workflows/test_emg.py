@@ -5,11 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from exercises import exercise, raw_emg, uneven_squats
+from footage import dancer, film
 
 import sinewy
 from sinewy.io.formats import SIGNAL_WRITERS
 from sinewy.io.npz import write_npz
-from sinewy.io.video import write_video
+from sinewy.io.video import Video, write_video
 from sinewy.muscles.names import MEASURED
 
 START = 1_740_823_200.25  # 2025-03-01T10:00:00.250Z
@@ -139,3 +140,14 @@ def test_stats_over_folders_of_subjects(cli, tmp_path):
 def test_stats_read_the_papers_layouts(data):
     assert sinewy.emg_stats(data / "emg/mia_layout_sample").subjects == ["Subject0", "Subject2"]
     assert sinewy.emg_stats(data / "emg/mia_squat").maxima.max() == 433
+
+
+def test_aligning_by_movement_decodes_a_video_once(tmp_path, monkeypatch):
+    video = film(tmp_path / "v.mp4", dancer())
+    emg = emg_of(sinewy.estimate_muscles(video), -2)
+    monkeypatch.setenv("SINEWY_CACHE", str(tmp_path))
+    passes, timed = [], Video._timed
+    monkeypatch.setattr(Video, "_timed", lambda *given: passes.append(1) or timed(*given))
+    aligned = sinewy.align_emg(emg, video)
+    assert aligned.summary["offset_s"] == pytest.approx(-2, abs=0.03)
+    assert (len(aligned), len(passes)) == (len(dancer()), 1)

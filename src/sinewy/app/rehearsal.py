@@ -18,7 +18,7 @@ _IMPORTED_ON_USE = ("pandas", "symusic", "sinewy.io.soundtrack", "sinewy.workflo
 
 
 def rehearse() -> None:
-    """Do the usual jobs on a made-up bounce. Nothing is fetched; a failure waits for the job that it stops."""
+    """Do the usual jobs on made-up motion. Nothing is fetched; errors are left for a real job to show."""
     for module in _IMPORTED_ON_USE:
         import_module(module)
     time = np.arange(60) / 30

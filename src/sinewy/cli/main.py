@@ -19,7 +19,7 @@ from sinewy.version import __version__
 for _module in pkgutil.iter_modules(cli.__path__):
     import_module(f"{cli.__name__}.{_module.name}")
 
-# Or the collector would walk every library's objects, while importing and at exit: a fifth of a short command.
+# Or the collector would walk every library's objects, as they load and at exit: a fifth of a short command.
 gc.set_threshold(20_000)
 atexit.register(gc.freeze)
 

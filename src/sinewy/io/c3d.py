@@ -17,7 +17,7 @@ from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.io.clock import NoClockError
 from sinewy.io.logs import distinct
-from sinewy.io.points import NoPointsError, Points, check_size, evenly_timed
+from sinewy.io.points import NoPointsError, Points, check_size, evenly_timed, lost_start
 
 # Vicon stores what its models work out as if they were markers.
 _NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
@@ -118,7 +118,7 @@ def read_c3d_analogs(path: Path, reading: Reading) -> Signal:
         return Signal(time, values, distinct(_labels(reader, "ANALOG", count)), tuple(units[:count]), summary)
 
 
-def write_c3d(path: Path, motion: Motion) -> None:
+def write_c3d(path: Path, motion: Motion) -> str | None:
     """Millimetres with Y up, at an even rate. A point that was not seen has a residual of -1."""
     import c3d
 
@@ -134,10 +134,12 @@ def write_c3d(path: Path, motion: Motion) -> None:
     )
     writer.set_screen_axis("+X", "+Y")
     first = round(motion.time[0] * rate) + 1
-    writer.set_start_frame(first if 0 < first < 2**16 - len(motion) else 1)
+    countable = 0 < first < 2**16 - len(motion)
+    writer.set_start_frame(first if countable else 1)
     frames = np.empty((len(motion), 2), object)
     for frame, own in zip(frames, points, strict=True):
         frame[0], frame[1] = own, np.empty((0, 0))
     with path.open("wb") as file, warnings.catch_warnings(action="ignore"):
         writer.add_frames(frames)
         writer.write(file)
+    return None if countable else lost_start(motion)

@@ -47,7 +47,7 @@ SIGNAL_READERS: dict[str, Callable[[Path, Reading], Signal]] = {
 }
 TABLE_EXTENSIONS = (".csv", ".tsv", ".txt", ".log", ".dat", ".sto", ".mot", ".anc", ".exp")
 EXTENSIONS = {*VIDEO_EXTENSIONS, *MOTION_READERS, *TABLE_EXTENSIONS}
-MOTION_WRITERS: dict[str, Callable[[Path, Motion], None]] = {
+MOTION_WRITERS: dict[str, Callable[[Path, Motion], str | None]] = {
     ".npz": write_npz,
     ".trc": write_trc,
     ".c3d": write_c3d,

@@ -10,6 +10,8 @@ from sinewy.core.errors import SinewyError
 from sinewy.io import cells, limits
 
 Row = list[str]
+# Line noise in a number, or what a spreadsheet shows in place of one; not a label such as `Gain 1`.
+_SPOILT_NUMBER = re.compile(r"\W*\d.*|[a-zA-Z]?[\d.,]+|\ufffd.*|#+|#[A-Z/0]+[!?]")
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,8 @@ def _row_kind(row: Row, numeric: set[int], first: bool) -> str:
         ":"
     ):
         return "h"
-    return "m" if 2 * values >= len(numeric) > 0 and cells.is_value(row[0]) else "-"
+    begins_as_data = cells.is_value(row[0]) or _SPOILT_NUMBER.fullmatch(row[0])
+    return "m" if 2 * values >= len(numeric) > 0 and begins_as_data else "-"
 
 
 def _header(rows: list[Row], kinds: str) -> tuple[list[Row], int]:

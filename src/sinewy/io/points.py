@@ -58,6 +58,12 @@ def check_person(people: int, reading: Reading, name: str) -> None:
         raise SinewyError(f"--person {reading.person}, but {name} shows only {people}")
 
 
+def lost_start(motion: Motion) -> str | None:
+    """The remark on a file whose clock had to start at 0."""
+    start = round(float(motion.time[0]), 3)
+    return f"cannot hold its start time: its time 0 is the recording's {start:.10g} s" if start else None
+
+
 def evenly_timed(motion: Motion, kind: str) -> Motion:
     """A 3D motion at an even rate, for formats that have no timestamps."""
     if motion.dims != 3 or motion.unit != "m":

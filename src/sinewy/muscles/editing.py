@@ -17,7 +17,7 @@ from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import length, stature
 from sinewy.muscles.decoder import RATE, decode_levels, emg_levels
 from sinewy.muscles.names import ARM_COLUMNS, MEASURED, MUSCLES
-from sinewy.muscles.posture import USUAL_HEIGHT, even_positions, on_timestamps
+from sinewy.muscles.posture import MODEL_HEIGHT, even_positions, on_timestamps
 from sinewy.muscles.reposing import HANDLES, handles, heading, planted, repose, steadied
 from sinewy.muscles.sensitivity import least_shifts
 
@@ -65,7 +65,7 @@ class _Poser:
     """Puts shifts at RATE on a motion's own frames."""
 
     def __init__(self, motion: Motion) -> None:
-        self.motion, self.size = motion, stature(motion.positions) / USUAL_HEIGHT
+        self.motion, self.size = motion, stature(motion.positions) / MODEL_HEIGHT
         self.time, self.positions = even_positions(motion, RATE)
         rests = planted(smooth(motion.time, motion.positions, 4.0), motion.rate)
         # A foot is let go gradually, and only once it has left the floor.

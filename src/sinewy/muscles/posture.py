@@ -9,7 +9,8 @@ from sinewy.kinematics.filters import fill_gaps, resample
 from sinewy.kinematics.geometry import UP, by_name, dot, length, stature, unit
 from sinewy.muscles.names import ARM_COLUMNS, LEG_COLUMNS, MUSCLES
 
-USUAL_HEIGHT = 1.72
+MODEL_HEIGHT = 1.72
+"""Metres: the person whose strengths and levers the muscle models have."""
 _SLOWEST_RATE, _LONGEST_HOURS = 0.9, 12
 Joints = dict[str, Array]
 
@@ -28,14 +29,14 @@ def level(vectors: Array) -> Array:
     return np.asarray(vectors * (1 - UP))
 
 
-def at_usual_height(positions: Array) -> Array:
-    """(frames, BODY joints, 3) scaled to the usual person, since strength and levers grow together."""
+def at_model_height(positions: Array) -> Array:
+    """(frames, BODY joints, 3) scaled to MODEL_HEIGHT, since strength and levers grow together."""
     height = stature(positions[:: max(1, len(positions) // 500)])
-    return positions * (USUAL_HEIGHT / height if height > 0 else 1.0)
+    return positions * (MODEL_HEIGHT / height if height > 0 else 1.0)
 
 
 def even_positions(motion: Motion, rate: float) -> tuple[Array, Array]:
-    """Times at `rate` Hz and the usual person's positions there. Only long gaps are still NaN."""
+    """Times at `rate` Hz and the positions there, at MODEL_HEIGHT. Only long gaps are still NaN."""
     if motion.dims != 3 or motion.unit != "m":
         raise SinewyError("muscles need 3D motion in metres, and this recording is 2D or in pixels")
     if motion.duration > _LONGEST_HOURS * 3600 or motion.rate < _SLOWEST_RATE:
@@ -44,7 +45,7 @@ def even_positions(motion: Motion, rate: float) -> tuple[Array, Array]:
             f"this has {motion.rate:.3g} over {motion.duration:.0f} s"
         )
     time, positions = resample(motion.time, motion.positions, rate)
-    return time, at_usual_height(positions)
+    return time, at_model_height(positions)
 
 
 def trunk_lines(at: Joints) -> tuple[Array, Array, Array]:

@@ -20,7 +20,7 @@ def without_output(model_bytes: bytes, name: bytes) -> bytes:
             needed.update(operator.InputsAsNumpy().tolist())
             kept.append(operator._tab.Pos)
 
-    # A list is its length and then its items. An operator is given by its distance from its place in the list.
+    # A list is its length, then its items. The item for an operator is the distance from there to it.
     start = graph._tab.Vector(graph._tab.Offset(_OPERATORS))
     distances = np.array(kept[::-1]) - start - 4 * np.arange(len(kept))
     for field, items in ((_OUTPUTS, outputs), (_OPERATORS, distances.tolist())):

@@ -80,4 +80,4 @@ def _smoothest(steps: Array, jumps: Array) -> Array:
     states = [totals.index(min(totals))]
     for earlier in reversed(came_from):
         states.append(2 * earlier[states[-1]] + states[-1] // 2)
-    return np.array(states[::-1])[: len(jumps)] % 2 == 1
+    return np.array([state % 2 for state in reversed(states)], bool)[: len(jumps)]

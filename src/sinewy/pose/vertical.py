@@ -5,12 +5,10 @@ import numpy as np
 from sinewy.core.skeleton import BODY, pairs
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import angle_between, dot, length, unit
+from sinewy.kinematics.mass import centre_of_mass
 
-# Each segment's mass, shared between its ends (after de Leva).
-_MASS = {"pelvis": 0.22, "neck": 0.21, "head": 0.07, "shoulder": 0.012, "elbow": 0.024, "wrist": 0.014}
-_MASS |= {"hip": 0.084, "knee": 0.082, "ankle": 0.034}
-_MASSIVE = [index for index, joint in enumerate(BODY.joints) if joint.split("_")[0] in _MASS]
-_MASSES = np.array([_MASS[BODY.joints[index].split("_")[0]] for index in _MASSIVE])
+# The centre of mass is a weighted mean of the joints. With the weights in hand, unseen ones can be left out.
+_WEIGHTS = centre_of_mass(dict(zip(BODY.joints, np.eye(len(BODY.joints)), strict=True)))
 
 
 def vertical(positions: Array, guess: Array) -> Array:
@@ -23,9 +21,8 @@ def vertical(positions: Array, guess: Array) -> Array:
         positions[:, BODY.index(*pairs(joint))] for joint in ("hip", "knee", "ankle", "toe")
     )
     feet = np.where(np.isfinite(toes), 0.7 * ankles + 0.3 * toes, ankles)
-    known = np.isfinite(positions[:, _MASSIVE])
-    mass = _MASSES[:, None] * known
-    centre = (np.nan_to_num(positions[:, _MASSIVE]) * mass).sum(axis=1) / np.maximum(mass.sum(axis=1), 1e-9)
+    mass = _WEIGHTS[:, None] * np.isfinite(positions)
+    centre = (np.nan_to_num(positions) * mass).sum(axis=1) / np.maximum(mass.sum(axis=1), 1e-9)
     straight = (angle_between(knees - hips, ankles - knees) < 50).any(axis=1)
 
     up = guess

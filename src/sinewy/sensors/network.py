@@ -56,7 +56,7 @@ def _size(inputs: int) -> int:
 
 def _with_biases(weights: Array) -> list[Array]:
     """Views of the three layers, each with its biases as a last row."""
-    w1, w2, w3 = np.split(weights, [-(WIDTH + 1) ** 2, -(WIDTH + 1)])
+    w1, w2, w3 = np.split(weights, [-((WIDTH + 1) ** 2), -(WIDTH + 1)])
     return [w1.reshape(-1, WIDTH), w2.reshape(-1, WIDTH), w3]
 
 

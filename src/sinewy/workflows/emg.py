@@ -1,7 +1,6 @@
 """Work with measured EMG."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +24,8 @@ from sinewy.muscles.emg_options import AS_SAVED, AUTOMATIC, Alignment, EmgReadin
 from sinewy.muscles.names import MEASURED
 from sinewy.muscles.reprojection import in_picture, placed_like, reproject
 from sinewy.render.emg_plots import plot_envelopes
-from sinewy.workflows.emg_alignment import Emg, load_envelopes, on_recordings_clock
-from sinewy.workflows.load import Source, load_motion, video_of
+from sinewy.workflows.emg_alignment import Emg, Recording, load_envelopes, on_recordings_clock
+from sinewy.workflows.load import Source, video_of
 from sinewy.workflows.muscles import check_slow
 from sinewy.workflows.outputs import bind, plan_outputs, write_outputs
 
@@ -60,17 +59,8 @@ def align_emg(
     """
     planned = plan_outputs(outputs, (*SIGNAL_WRITERS, ".png"), [emg, recording])
     measured = load_envelopes(emg, emg_reading)
-    motion = cache(lambda: load_motion(recording, reading=reading, need_3d=True))
-    if video := video_of(recording):
-        from sinewy.io.video import Video
-
-        with Video(video) as opened:
-            for _ in opened.frames((2, 2), most_per_second=0.01):
-                pass
-            frames = np.array(opened.times)
-    else:
-        frames = motion().time
-    aligned = _at(on_recordings_clock(measured, emg, recording, frames, motion, alignment), frames)
+    recorded = Recording(recording, reading)
+    aligned = _at(on_recordings_clock(measured, emg, recorded, alignment), recorded.frames)
     write_outputs(
         planned,
         bind(SIGNAL_WRITERS, aligned) | {".png": lambda path: plot_envelopes(aligned).savefig(path)},
@@ -98,8 +88,8 @@ def calibrate_emg(
     planned = plan_outputs(outputs, (".profile",), [emg, recording])
     Burden.of(mass, load, load_at)
     measured = by_muscle(load_envelopes(emg, emg_reading))
-    motion = load_motion(recording, reading=reading, need_3d=True)
-    aligned = on_recordings_clock(measured, emg, recording, motion.time, lambda: motion, alignment)
+    recorded = Recording(recording, reading)
+    motion, aligned = recorded.motion, on_recordings_clock(measured, emg, recorded, alignment)
     profile = calibrate(motion, aligned, mass=mass, load=load, load_at=load_at).noting(**aligned.summary)
     write_outputs(planned, {".profile": lambda path: write_profile(path, profile)})
     return profile
@@ -131,10 +121,9 @@ def reconstruct_motion(
     if recording is None:
         measured = _at(measured, np.arange(measured.time[0], measured.time[-1] + 1e-9, 1 / _OWN_RATE))
     else:
-        true = tracked = load_motion(recording, reading=reading, need_3d=True)
-        measured = _at(
-            on_recordings_clock(measured, emg, recording, true.time, lambda: tracked, alignment), true.time
-        )
+        recorded = Recording(recording, reading)
+        true = recorded.motion
+        measured = _at(on_recordings_clock(measured, emg, recorded, alignment), true.time)
 
     decoded = decoder.decode(measured)
     used = [name for name in measured.names if name in MEASURED]
@@ -168,8 +157,4 @@ def reconstruct_motion(
             slow=slow,
         )
 
-    write_outputs(
-        planned,
-        bind(MOTION_WRITERS, motion) | {".mp4": write_movie},
-    )
-    return motion
+    return motion.noting(notes=write_outputs(planned, bind(MOTION_WRITERS, motion) | {".mp4": write_movie}))

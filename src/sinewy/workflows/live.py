@@ -143,7 +143,8 @@ def live_muscles(
                 dropped_frames=feed.count - handled,
                 frames_a_second=round((handled - 1) / motion.duration, 1) if motion.duration else None,
             )
-            write_outputs([path for path in planned if path not in films], bind(MOTION_WRITERS, motion))
+            files = [path for path in planned if path not in films]
+            motion = motion.noting(notes=write_outputs(files, bind(MOTION_WRITERS, motion)))
         for helper in helpers:
             helper.result()
     return motion

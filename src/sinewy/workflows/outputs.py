@@ -43,8 +43,15 @@ def bind(
     return dict.fromkeys(writers, lambda path: writers[path.suffix](path, result))
 
 
-def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> None:
-    """Write each output, atomically, by the writer for its extension."""
+def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> list[str]:
+    """Write each output, atomically, by the writer for its extension.
+
+    A writer returns text to say what its format could not hold. Those remarks are the notes returned.
+    """
+    notes = []
     for path in planned:
         with atomic(path) as draft:
-            writers[draft.suffix](draft)
+            remark = writers[draft.suffix](draft)
+        if isinstance(remark, str):
+            notes.append(f"{path.name} {remark}.")
+    return notes

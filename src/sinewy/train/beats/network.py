@@ -11,7 +11,8 @@ from sinewy.music.beat_network import PHASES
 from sinewy.music.movement import KEYPOINTS
 
 _DILATIONS = (1, 1, 2, 2, 4, 1, 4, 8, 2, 8)
-_CHANNELS, _WIDTH, _HEADS, _INNER, _DROPOUT = 32, 64, 2, 256, 0.1
+PAPER_CHANNELS = 64
+_WIDTH, _HEADS, _INNER, _DROPOUT = 64, 2, 256, 0.1
 
 
 def _neighbours() -> torch.Tensor:
@@ -27,14 +28,12 @@ def _neighbours() -> torch.Tensor:
 class GraphLayer(nn.Module):
     """A graph convolution with learned edge weights, then a convolution along time."""
 
-    def __init__(self, dilation: int) -> None:
+    def __init__(self, channels: int, dilation: int) -> None:
         super().__init__()
         self.edges = nn.Parameter(_neighbours())
-        self.own = nn.Linear(_CHANNELS, _CHANNELS)
-        self.others = nn.Linear(_CHANNELS, _CHANNELS, bias=False)
-        self.along_time = nn.Conv2d(
-            _CHANNELS, _CHANNELS, (1, 3), padding=(0, dilation), dilation=(1, dilation)
-        )
+        self.own = nn.Linear(channels, channels)
+        self.others = nn.Linear(channels, channels, bias=False)
+        self.along_time = nn.Conv2d(channels, channels, (1, 3), padding=(0, dilation), dilation=(1, dilation))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         # Keypoints come first, (18, batch, frames, channels), so that the graph is one matrix product.
@@ -68,11 +67,11 @@ class AttentionLayer(nn.Module):
 class Video2Rhythm(nn.Module):
     """From (batch, frames, 18, 4) features to (batch, frames, PHASES) log probabilities."""
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int = 32) -> None:
         super().__init__()
-        self.embed = nn.Conv2d(4, _CHANNELS, (1, 5), padding=(0, 2))
-        self.graph = nn.Sequential(*map(GraphLayer, _DILATIONS))
-        self.pool = nn.Linear(len(KEYPOINTS) * _CHANNELS, _WIDTH)
+        self.embed = nn.Conv2d(4, channels, (1, 5), padding=(0, 2))
+        self.graph = nn.Sequential(*(GraphLayer(channels, dilation) for dilation in _DILATIONS))
+        self.pool = nn.Linear(len(KEYPOINTS) * channels, _WIDTH)
         # Attention knows no order of its own: this gives each frame its place among its neighbours.
         self.position = nn.Conv1d(_WIDTH, _WIDTH, 9, padding=12, dilation=3)
         self.attention = nn.Sequential(AttentionLayer(), AttentionLayer())

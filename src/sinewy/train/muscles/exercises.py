@@ -11,8 +11,8 @@ import numpy as np
 from sinewy.core.types import Array
 from sinewy.kinematics.filters import smooth
 from sinewy.kinematics.geometry import by_name, mirror
+from sinewy.kinematics.mass import centre_of_mass
 from sinewy.muscles.contact import Support, ramp
-from sinewy.muscles.dynamics import centre_of_mass
 from sinewy.train.muscles.puppet import pose
 
 Pose = dict[str, float | tuple[float, float]]

@@ -14,7 +14,7 @@ from sinewy.muscles.contact import Support
 from sinewy.muscles.encoder import subject_codes
 from sinewy.muscles.features import RATE, features
 from sinewy.muscles.names import MEASURED, MIRROR_ORDER, MUSCLES
-from sinewy.muscles.posture import at_usual_height, knowable
+from sinewy.muscles.posture import at_model_height, knowable
 from sinewy.train.muscles import mia
 from sinewy.train.muscles.camera import one_camera, partly_unseen, without_rise
 from sinewy.train.muscles.corpus import Take
@@ -67,7 +67,7 @@ def taught(take: Take, burden: Burden, speed: float = 1.0) -> Lesson:
     """A take played at some speed, with the teacher's labels."""
     time = take.motion.time
     at = np.arange(time[0], time[-1], speed / physics.RATE)
-    positions = at_usual_height(interpolate(time, take.motion.positions, at))
+    positions = at_model_height(interpolate(time, take.motion.positions, at))
     support = take.support and Support(*(np.interp(at, time, share) for share in take.support))
     activation = physics.teach(positions, burden, support)
     kept = slice(round(FIRST_LABEL * physics.RATE), -3, _STEP)
@@ -114,7 +114,7 @@ def from_mia(clips: mia.Clips) -> list[Lesson]:
         )
         emphasis = np.pad(0.1 / np.maximum(np.nanstd(own.activation, axis=(0, 1)), 0.02), unknown[2])
         for positions, labels in zip(at_encoder_rate(own.positions), activation, strict=True):
-            positions = at_usual_height(positions).astype(np.float32)
+            positions = at_model_height(positions).astype(np.float32)
             lessons.append(
                 Lesson(
                     "mia",

@@ -11,7 +11,7 @@ from sinewy.muscles.burden import Burden
 from sinewy.muscles.calibrate import fit_profile
 from sinewy.muscles.encoder import Network, encode_clips
 from sinewy.muscles.names import MEASURED, MUSCLES, columns
-from sinewy.muscles.posture import at_usual_height
+from sinewy.muscles.posture import at_model_height
 from sinewy.train.muscles import baselines
 from sinewy.train.muscles.lessons import at_encoder_rate
 from sinewy.train.muscles.mia import Clips
@@ -28,7 +28,7 @@ _GROUPS = {
 
 def predict(network: Network, clips: Clips, subject: int = -1) -> Array:
     """The network's (clips, 30, ...) output."""
-    positions = np.stack([at_usual_height(clip) for clip in at_encoder_rate(clips.positions)])
+    positions = np.stack([at_model_height(clip) for clip in at_encoder_rate(clips.positions)])
     parts = np.array_split(positions, -(-len(positions) // 64))
     return np.concatenate([encode_clips(network, part, Burden().factors, subject)[:, ::2] for part in parts])
 
