@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 from exercises import exercise
+from footage import dancer, film
 
 import sinewy
 
@@ -39,3 +40,10 @@ def test_a_name_that_the_console_cannot_encode(tmp_path, monkeypatch):
     sinewy.track_pose(exercise(seconds=1), tmp_path / "m.npz")
     command = [sys.executable, "-m", "sinewy", "angles", tmp_path / "m.npz", "-o", tmp_path / "膝.csv"]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip().endswith(b"?.csv")
+
+
+def test_a_video_becomes_muscles_without_the_slowest_imports(tmp_path):
+    video = film(tmp_path / "v.mp4", dancer()[100:125])
+    loaded = loaded_by(f"import sinewy; sinewy.estimate_muscles({str(video)!r})")
+    assert "sinewy.pose.blazepose" in loaded
+    assert not loaded & {"numba", "scipy.interpolate", "pandas", "matplotlib"}
