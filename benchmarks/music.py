@@ -2,8 +2,8 @@
 
     python benchmarks/music.py
 
-Times are CPU seconds. The motion is random and tuned to nothing. The beat network's peer is the same
-architecture in eager PyTorch, with random weights, which cost the same.
+Times are CPU seconds. The motion is random and tuned to nothing. The beat network's peers run in eager
+PyTorch, with random weights, which cost the same.
 """
 
 import subprocess
@@ -25,7 +25,7 @@ from sinewy.music.beat_network import phase_probabilities
 from sinewy.music.movement import blur, movement_of
 from sinewy.music.synthesis import mix
 from sinewy.runtime.assets import asset_path
-from sinewy.train.beats.network import Video2Rhythm
+from sinewy.train.beats.network import PAPER_CHANNELS, Video2Rhythm
 
 
 def cold(*arguments):
@@ -61,10 +61,12 @@ def main(folder):
         )
 
     torch.set_num_threads(1)
-    velocity, eager = movement_of(motion_of(60)).velocity, Video2Rhythm().eval().predict
+    velocity = movement_of(motion_of(60)).velocity
     ours = min(timed(phase_probabilities, velocity).cpu for _ in range(3))
-    peer = min(timed(phase_probabilities, velocity, eager).cpu for _ in range(3))
-    print(f"beat network, a minute: {ours:.3f} s against {peer:.3f} s in eager PyTorch, {peer / ours:.1f}×")
+    print(f"beat network, a minute: {ours:.3f} s")
+    for size, eager in (("the paper's size", Video2Rhythm(PAPER_CHANNELS)), ("our size", Video2Rhythm())):
+        peer = min(timed(phase_probabilities, velocity, eager.eval().predict).cpu for _ in range(3))
+        print(f"  eager PyTorch at {size}: {peer:.3f} s, {peer / ours:.1f}×")
 
 
 if __name__ == "__main__":

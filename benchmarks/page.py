@@ -17,6 +17,19 @@ from playwright.sync_api import sync_playwright
 
 BODY_SHOWN = "([view, at]) => document.querySelectorAll(`[data-view=${view}] .body img`)[at]?.naturalWidth"
 SETTLED = "() => !document.querySelector('.busy:not([hidden])')"
+# Polling would have the browser draw sixty frames a second, on the cores that the job is using.
+UNTIL = """(at) => new Promise((resolve) => {
+  const check = () => {
+    if (!(SHOWN)(at) && !document.querySelector(".error:not([hidden])")) return;
+    watcher.disconnect();
+    document.removeEventListener("load", check, true);
+    requestAnimationFrame(() => resolve());
+  };
+  const watcher = new MutationObserver(check);
+  watcher.observe(document.body, { attributes: true, childList: true, subtree: true });
+  document.addEventListener("load", check, true);
+  check();
+})"""
 
 
 @contextmanager
@@ -37,17 +50,15 @@ def fresh_page(browser, view, peaks):
         peaks[view] = round(os.wait4(server.pid, 0)[2].ru_maxrss / 1e3)
 
 
-def time_page(recording, logs=(), views=("muscles", "compare", "music"), *, whole=True):
-    """Seconds for each job, and the server's peak MB in each view. `whole` adds sliders and downloads."""
+def time_page(recording, logs=(), views=("muscles", "compare", "music"), *, until=None):
+    """Seconds for each job, and the server's peak MB in each view. A view ends early at the job `until`."""
     seconds, peaks = {}, {}
 
     @contextmanager
     def timed(job, shown=SETTLED, where=None):
         start = time.perf_counter()
         yield
-        page.wait_for_function(
-            f"(at) => ({shown})(at) || document.querySelector('.error:not([hidden])')", arg=where
-        )
+        page.evaluate(UNTIL.replace("SHOWN", shown), where)
         seconds[job] = round(time.perf_counter() - start, 2)
         page.wait_for_function(SETTLED)
         if errors := page.locator(".error:visible p").all_inner_texts():
@@ -71,20 +82,22 @@ def time_page(recording, logs=(), views=("muscles", "compare", "music"), *, whol
                 if view == "muscles":
                     with timed("muscles", BODY_SHOWN, [view, 0]):
                         choose(recording)
-                    if not whole:
+                    if until in seconds:
                         continue
                     page.wait_for_function("() => !document.querySelector('.person .aside').textContent")
                     slider = page.locator(".slider input").first
                     with timed("slider", BODY_SHOWN, [view, 1]):
                         slider.fill("2")
+                    if until in seconds:
+                        continue
                     download("Table (CSV)")
                 elif view == "compare":
-                    with timed("compare with itself", BODY_SHOWN, [view, 1]):
+                    with timed("compare", BODY_SHOWN, [view, 1]):
                         choose([recording, recording])
                 elif view == "music":
                     with timed("music"):
                         choose(recording)
-                    if not whole:
+                    if until in seconds:
                         continue
                     page.wait_for_function("() => !document.querySelector('.person .aside').textContent")
                     with timed("another take"):
@@ -98,6 +111,13 @@ def time_page(recording, logs=(), views=("muscles", "compare", "music"), *, whol
                     with timed("sleeve adapt"):
                         choose(logs[1], 1)
     return seconds, peaks
+
+
+def time_job(job, file):
+    """Seconds for one job, on a page that has done only what leads up to it."""
+    if job.startswith("sleeve"):
+        return time_page(None, [file, file], [])[0][job]
+    return time_page(file, views=["muscles" if job == "slider" else job], until=job)[0][job]
 
 
 if __name__ == "__main__":

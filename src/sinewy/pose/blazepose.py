@@ -1,7 +1,6 @@
 """BlazePose's two networks: one proposes people, one places a body in a square."""
 
 import os
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -55,24 +54,35 @@ def _sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
-class _Network(threading.local):
-    """A TFLite model with an interpreter for each thread: whole frames share cores better than layers do."""
+class _Network:
+    """A TFLite model with an interpreter for each caller: whole frames share cores better than layers do."""
 
     def __init__(self, model: bytes) -> None:
-        self._interpreter = Interpreter(model_content=model, num_threads=1)
-        self._interpreter.allocate_tensors()
-        (first,) = self._interpreter.get_input_details()
-        self._input = self._interpreter.tensor(first["index"])
-        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+        self._model = model
+        self._idle = [self._open()]
+
+    def _open(self) -> Interpreter:
+        interpreter = Interpreter(model_content=self._model, num_threads=1)
+        interpreter.allocate_tensors()
+        self._input = interpreter.get_input_details()[0]["index"]
+        self._outputs = [output["index"] for output in interpreter.get_output_details()]
+        return interpreter
 
     def __call__(self, image: Array, *, signed: bool = False) -> list[Array]:
         """From 8-bit RGB, which the model takes from 0 to 1 or, if `signed`, from -1 to 1."""
+        try:
+            interpreter = self._idle.pop()
+        except IndexError:
+            interpreter = self._open()
         # LiteRT will not run while a view of its tensors is alive, so none is kept.
-        np.multiply(image, np.float32((1 + signed) / 255), out=self._input()[0])
+        view = interpreter.tensor(self._input)
+        np.multiply(image, np.float32((1 + signed) / 255), out=view()[0])
         if signed:
-            self._input()[0] -= 1
-        self._interpreter.invoke()
-        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+            view()[0] -= 1
+        interpreter.invoke()
+        answers = [interpreter.get_tensor(index)[0] for index in self._outputs]
+        self._idle.append(interpreter)
+        return answers
 
 
 def _silently(load: Callable[[], Any]) -> Any:
