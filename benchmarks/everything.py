@@ -192,6 +192,8 @@ def measure(inputs, feature):
         shutil.rmtree(Path(os.environ["SINEWY_CACHE"], "tracks"), ignore_errors=True)
         return clocked(work)
 
+    if inputs.seconds < 60:
+        feature.workflow(*files, output)
     api, status = afresh(lambda: feature.workflow(*files, output)), []
     command = [sys.executable, "-c", PEAK, *feature.command.split(), *files, "-o", output]
     cold = afresh(lambda: status.extend(subprocess.check_output(command, text=True).split()))

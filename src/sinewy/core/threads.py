@@ -1,5 +1,6 @@
 """Overlapping one stage of work with the next."""
 
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,8 @@ from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
+WORKERS = min(os.cpu_count() or 1, 4)
+"""Threads for a stage that runs a network on many inputs at once."""
 
 
 @contextmanager

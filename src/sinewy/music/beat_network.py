@@ -1,9 +1,12 @@
 """Video2Rhythm's network, which says where in the beat each frame lies."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 
+from sinewy.core.threads import WORKERS
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import length
 from sinewy.runtime.models import load_network
@@ -19,7 +22,7 @@ Network = Callable[[Array], Array]
 
 
 def shipped_network(features: Array) -> Array:
-    return np.asarray(load_network(WEIGHTS).run(None, {"features": features})[0])
+    return np.asarray(load_network(WEIGHTS, 1).run(None, {"features": features})[0])
 
 
 def features_of(velocity: Array) -> Array:
@@ -35,9 +38,18 @@ def phase_probabilities(velocity: Array, network: Network = shipped_network) -> 
     """(frames, PHASES) from (frames, 18, 2 or 3) velocities. A 3D body is watched from two sides."""
     frames = len(velocity)
     views = [velocity[..., [across, 1]] for across in (0, 2)[: velocity.shape[2] - 1]]
+    windows = [
+        slice(max(min(start, frames - WINDOW), 0), start + WINDOW)
+        for start in range(0, max(frames - 2 * _MARGIN, 1), WINDOW - 2 * _MARGIN)
+    ]
+
+    def watch(seen: tuple[slice, Array]) -> tuple[slice, Array]:
+        window, view = seen
+        return window, np.exp(network(features_of(view[window])[None])[0])
+
     total = np.zeros((frames, PHASES))
-    for start in range(0, max(frames - 2 * _MARGIN, 1), WINDOW - 2 * _MARGIN):
-        window = slice(max(min(start, frames - WINDOW), 0), start + WINDOW)
-        found = np.exp(network(np.stack([features_of(view[window]) for view in views]))).sum(axis=0)
-        total[window] += found * np.hanning(len(found) + 2)[1:-1, None]
+    # One window fits a core's cache, and whole windows share cores better than layers do.
+    with ThreadPoolExecutor(WORKERS) as pool:
+        for window, found in pool.map(watch, product(windows, views)):
+            total[window] += found * np.hanning(len(found) + 2)[1:-1, None]
     return np.asarray(total / total.sum(axis=1, keepdims=True))

@@ -57,21 +57,29 @@ def tempo_prior(tempi: Array) -> Array:
     return np.asarray(-0.5 * (np.log2(tempi / 105) / 0.7) ** 4)
 
 
-def steady_pulse(evidence: Evidence, tempo: float | None = None) -> Pulse:
-    """The best even grid, at `tempo` if one is given."""
+def _sums_at(phase: Array, bins: Array, size: int) -> Array:
+    """(bins, HARMONICS): each harmonic's evidence, summed along a grid of `bins` beats in `size` frames."""
+    if phase.shape[1] == 1:
+        return np.asarray(np.fft.rfft(phase[:, 0], size)[bins[:, None] * HARMONICS].conj())
+    return np.column_stack([np.fft.fft(phase[:, k - 1], size)[-k * bins] for k in HARMONICS])
+
+
+def steady_pulse(evidence: Evidence, tempo: float | None = None, metre: Array | float = 1.0) -> Pulse:
+    """The best even grid, at `tempo` if one is given.
+
+    `metre` weights the HARMONICS. With it, `evidence.phase` may be one real column that serves for all.
+    """
     frames = len(evidence.phase)
     if tempo:
         hertz = np.array([tempo / 60])
         turns = hertz * HARMONICS * np.arange(frames)[:, None] / evidence.rate
-        sums, scores = (evidence.phase * np.exp(2j * np.pi * turns)).mean(axis=0, keepdims=True), np.zeros(1)
+        sums = (evidence.phase * np.exp(2j * np.pi * turns)).mean(axis=0, keepdims=True) * metre
+        scores = np.zeros(1)
     else:
         size = 1 << max(int(24 * frames).bit_length(), 14)
         bins = np.arange(*(TEMPI[[0, -1]] / 60 / evidence.rate * size).astype(int))
         hertz = bins * evidence.rate / size
-        sums = (
-            np.column_stack([np.fft.fft(evidence.phase[:, k - 1], size)[-k * bins] for k in HARMONICS])
-            / frames
-        )
+        sums = _sums_at(evidence.phase, bins, size) * metre / frames
         scores = np.interp(60 * hertz, TEMPI, evidence.tempo.mean(axis=0))
         likely = np.argsort(scores + np.abs(sums).sum(axis=1))[-2000:]
         hertz, sums, scores = hertz[likely], sums[likely], scores[likely]

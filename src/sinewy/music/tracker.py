@@ -38,5 +38,5 @@ def fit_to_accents(times: Array, strengths: Array, duration: float, tempo: float
     impulses = np.zeros(int(duration * _ACCENT_RATE) + 1)
     weights = strengths**2 / max((strengths**2).sum(), 1e-9)
     np.add.at(impulses, np.rint(times * _ACCENT_RATE).astype(int), weights * len(impulses))
-    evidence = Evidence(2 * tempo_prior(TEMPI)[None], impulses[:, None] * _METRE, _ACCENT_RATE)
-    return steady_pulse(evidence, tempo)
+    evidence = Evidence(2 * tempo_prior(TEMPI)[None], impulses[:, None], _ACCENT_RATE)
+    return steady_pulse(evidence, tempo, _METRE)

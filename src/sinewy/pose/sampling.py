@@ -4,7 +4,6 @@ Key frames are followed in order. Frames between two of them are placed, on othe
 the body strays from the path that its neighbours in time predict.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ import numpy as np
 
 from sinewy.core.picture import Picture
 from sinewy.core.skeleton import pairs
+from sinewy.core.threads import WORKERS
 from sinewy.kinematics.layouts import BLAZEPOSE_33
 from sinewy.pose.appearance import difference
 from sinewy.pose.blazepose import Pose, place
@@ -67,7 +67,6 @@ def _stretches(pictures: Iterable[Picture]) -> Iterator[list[Picture]]:
 
 def sample_poses(pictures: Iterable[Picture], follow: Callable[[Picture], Pose | None]) -> Iterator[Pose]:
     """The poses of the person that `follow` finds, in order of time."""
-    workers = min(os.cpu_count() or 1, 4)
     pending: deque[tuple[Future[list[Pose]] | None, Pose]] = deque()
     before: Pose | None = None
     start: Pose | None = None
@@ -78,7 +77,7 @@ def sample_poses(pictures: Iterable[Picture], follow: Callable[[Picture], Pose |
             yield from filling.result() if filling else ()
             yield key
 
-    with ThreadPoolExecutor(workers) as pool:
+    with ThreadPoolExecutor(WORKERS) as pool:
         for *skipped, key in _stretches(pictures):
             end, filling = follow(key), None
             if start and end:
@@ -88,5 +87,5 @@ def sample_poses(pictures: Iterable[Picture], follow: Callable[[Picture], Pose |
             if end:
                 pending.append((filling, end))
             before, start = start, end
-            yield from finished(leave=workers)
+            yield from finished(leave=WORKERS)
         yield from finished(leave=0)
