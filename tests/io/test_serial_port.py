@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sinewy import Reading
+from sinewy.io.formats import read_signal
 from sinewy.io.serial_port import Line, parse_line
 
 
@@ -28,3 +30,21 @@ def test_lines(text, line):
 @given(st.lists(st.integers(-4096, 4096), min_size=1), st.sampled_from([",", ", ", " ", "\t", ";"]))
 def test_any_separator(numbers, separator):
     assert parse_line(separator.join(map(str, numbers))).values == tuple(numbers)
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("", "inner flex: {}, outer flex: {}"),
+        ("", "a (ohm):{} b (ohm):{}"),
+        ("", "a=.{} b=-.{}"),
+        ("inner flex,outer flex", "{},{}"),
+        ("a (V),b (V)", "{},{}"),
+    ],
+)
+def test_a_port_gives_the_names_and_values_that_its_log_would(tmp_path, header, line):
+    lines = [line.format(500 + 7 * row, 300 - row) for row in range(20)]
+    (tmp_path / "log.txt").write_text("\n".join([header, *lines, ""]))
+    log = read_signal(tmp_path / "log.txt", Reading(rate=50))
+    assert parse_line(header or lines[0]).names == log.names
+    assert [list(parse_line(each).values) for each in lines] == log.values.tolist()

@@ -14,10 +14,10 @@ _STAMP = re.compile(
 _FRAMED = re.compile(
     r"(?:^|(?<=[>\] \t]))(?:[(\[<$]|b')?([-\d][-\d.e, ]{0,2000})(?:[)\]>;]|(?:\\r)?\\n')$", re.MULTILINE
 )
-_LABELLED = re.compile(
-    r"(?<![^\s,;|>{\"])([A-Za-z_]\w{0,30}(?: \w{1,20})?(?: ?\([^\s(),]{1,9}\))?)\"? ?[:=] *"
-    r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)(?![:\d])"
-)
+# A live port is read with the same two, so that a sketch whose log can be fitted can be followed too.
+LABEL = r"([A-Za-z_]\w{0,30}(?: \w{1,20})?(?: ?\([^\s(),]{1,9}\))?)\"? ?[:=] *"
+NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan)"
+_LABELLED = re.compile(rf"(?<![^\s,;|>{{\"]){LABEL}{NUMBER}(?![:\d])")
 
 
 def plain_table(head: list[str]) -> Callable[[str], str] | None:

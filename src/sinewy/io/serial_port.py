@@ -2,13 +2,14 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from sinewy.core.errors import SinewyError
+from sinewy.io.cells import name_and_unit
+from sinewy.io.serial_log import LABEL, NUMBER
 
-_NUMBER = r"[-+]?\d+\.?\d*(?:[eE][-+]?\d+)?"
-_FIELD = re.compile(rf"(?:\"?([A-Za-z_]\w*(?: \d+)?)\"? ?[:=] *)?({_NUMBER})(?:[\s,;|]+|$)")
+_FIELD = re.compile(rf"(?:\"?{LABEL})?{NUMBER}(?:[\s,;|]+|$)")
 _LONGEST_LINE = 4096
 _WAIT, _RETRY = 0.05, 0.2  # seconds
 
@@ -20,16 +21,21 @@ class Line(NamedTuple):
     values: tuple[float, ...] = ()
 
 
+def _without_units(labels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name_and_unit(label)[0] for label in labels)
+
+
 def parse_line(text: str) -> Line:
-    text = text.strip().strip("()[]<>{}$;")
+    text = text.strip().strip("[]<>{}$;")
+    text = text.strip("()") if text.startswith("(") else text
     if ";" in text or "\t" in text:
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     fields = _FIELD.findall(text)
     if not fields or _FIELD.sub("", text):
-        words = re.split(r" *[,;\t] *| +", text)
-        return Line(tuple(words)) if all(word[:1].isalpha() for word in words) else Line()
+        words = re.split(r" *[,;\t] *" if re.search(r"[,;\t]", text) else " +", text)
+        return Line(_without_units(words)) if all(word[:1].isalpha() for word in words) else Line()
     names, values = zip(*fields, strict=True)
-    return Line(names if any(names) else (), tuple(map(float, values)))
+    return Line(_without_units(names) if any(names) else (), tuple(map(float, values)))
 
 
 def read_lines(port: str, baud: int, stop: Callable[[], bool]) -> Iterator[Line | None]:

@@ -10,6 +10,7 @@ from sinewy.core.types import Array
 from sinewy.kinematics.filters import interpolate, resample, smooth
 from sinewy.muscles.names import MEASURED
 from sinewy.runtime.models import load_network
+from sinewy.runtime.windows import cross_faded, overlapping
 
 WEIGHTS = "decoder.onnx"
 RATE = 10.0
@@ -40,15 +41,14 @@ def run_in_windows(weights: str, features: Array) -> Array:
     """A network's (frames, outputs) for (frames, inputs) at RATE, from windows that fade into each other."""
     network, hop = load_network(weights, 1), WINDOW // 2
     padded = np.pad(features, ((hop, hop + -len(features) % hop), (0, 0)), "edge")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, WINDOW, axis=0)[::hop].swapaxes(1, 2)
-    fade = np.sin(np.pi * (np.arange(WINDOW, dtype=np.float32) + 0.5) / WINDOW)[:, None] ** 2
-    faded = np.concatenate(
-        [
-            fade * network.run(None, {"features": np.ascontiguousarray(windows[start : start + 64])})[0]
-            for start in range(0, len(windows), 64)
-        ]
+    windows = overlapping(len(padded), WINDOW, hop)
+    answers = (
+        answer
+        for first in range(0, len(windows), 64)
+        for answer in network.run(None, {"features": padded[windows[first : first + 64]]})[0]
     )
-    return np.asarray((faded[:-1, hop:] + faded[1:, :hop]).reshape(-1, faded.shape[2])[: len(features)])
+    fade = np.sin(np.pi * (np.arange(WINDOW) + 0.5) / WINDOW) ** 2
+    return cross_faded(windows, answers, fade)[hop : hop + len(features)]
 
 
 def decode_levels(levels: Array) -> Array:

@@ -1,6 +1,6 @@
 """Running the encoder on motion of any length."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sinewy.kinematics.geometry import mirror
 from sinewy.muscles.features import features
 from sinewy.muscles.names import MIRROR_ORDER, MUSCLES
 from sinewy.runtime.models import load_network
+from sinewy.runtime.windows import cross_faded, overlapping
 
 WEIGHTS = "muscles.onnx"
 WINDOW = 64
@@ -51,17 +52,12 @@ def encode_clips(network: Network, positions: Array, factors: Array, subject: Ar
 
 def encode(network: Network, positions: Array, factors: Array) -> Array:
     """The network's output for (frames, BODY joints, 3), from windows that fade into each other."""
-    frames = len(positions)
-    width = min(frames, WINDOW)
-    starts = np.unique(np.r_[0 : frames - width : WINDOW - _OVERLAP, frames - width]).astype(int)
-    from_edge = np.minimum(np.arange(width), np.arange(width)[::-1]) + 0.5
-    fade = np.sin(np.minimum(from_edge / _OVERLAP, 1) * np.pi / 2)[:, None] ** 2
-    total, weight = np.zeros((frames, len(_MIRRORED_OUTPUT))), np.zeros((frames, 1))
-    for first in range(0, len(starts), _WINDOWS_AT_ONCE):
-        batch = starts[first : first + _WINDOWS_AT_ONCE]
-        outputs = encode_clips(network, positions[batch[:, None] + np.arange(width)], factors)
-        for start, output in zip(batch, outputs, strict=True):
-            total[start : start + width] += fade * output
-            weight[start : start + width] += fade
-        progress.report("Estimating muscles", (first + len(batch)) / len(starts))
-    return total / weight
+    windows = overlapping(len(positions), WINDOW, WINDOW - _OVERLAP)
+
+    def answers() -> Iterator[Array]:
+        for first in range(0, len(windows), _WINDOWS_AT_ONCE):
+            progress.report("Estimating muscles", first / len(windows))
+            yield from encode_clips(network, positions[windows[first : first + _WINDOWS_AT_ONCE]], factors)
+
+    from_edge = np.minimum(windows[0], windows[0, ::-1]) + 0.5
+    return cross_faded(windows, answers(), np.sin(np.minimum(from_edge / _OVERLAP, 1) * np.pi / 2) ** 2)

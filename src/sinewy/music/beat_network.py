@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from functools import partial
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from sinewy.core.threads import WORKERS
 from sinewy.core.types import Array
 from sinewy.kinematics.geometry import length
 from sinewy.runtime.models import load_network
+from sinewy.runtime.windows import cross_faded, overlapping
 
 WEIGHTS = "beats.onnx"
 PHASES = 12
 """The network's classes are this many places in a beat. The first is the beat's own probability."""
 WINDOW = 300
-_MARGIN = 30
+_OVERLAP = 60
 
 Network = Callable[[Array], Array]
 """From (windows, frames, 18, 4) features to (windows, frames, PHASES) log probabilities."""
@@ -36,20 +37,14 @@ def features_of(velocity: Array) -> Array:
 
 def phase_probabilities(velocity: Array, network: Network = shipped_network) -> Array:
     """(frames, PHASES) from (frames, 18, 2 or 3) velocities. A 3D body is watched from two sides."""
-    frames = len(velocity)
     views = [velocity[..., [across, 1]] for across in (0, 2)[: velocity.shape[2] - 1]]
-    windows = [
-        slice(max(min(start, frames - WINDOW), 0), start + WINDOW)
-        for start in range(0, max(frames - 2 * _MARGIN, 1), WINDOW - 2 * _MARGIN)
-    ]
+    windows = overlapping(len(velocity), WINDOW, WINDOW - _OVERLAP)
+    fade = np.hanning(windows.shape[1] + 2)[1:-1]
 
-    def watch(seen: tuple[slice, Array]) -> tuple[slice, Array]:
-        window, view = seen
-        return window, np.exp(network(features_of(view[window])[None])[0])
+    def watch(view: Array, window: Array) -> Array:
+        return np.asarray(np.exp(network(features_of(view[window])[None])[0]))
 
-    total = np.zeros((frames, PHASES))
     # One window fits a core's cache, and whole windows share cores better than layers do.
     with ThreadPoolExecutor(WORKERS) as pool:
-        for window, found in pool.map(watch, product(windows, views)):
-            total[window] += found * np.hanning(len(found) + 2)[1:-1, None]
-    return np.asarray(total / total.sum(axis=1, keepdims=True))
+        answers = [pool.map(partial(watch, view), windows) for view in views]
+        return np.asarray(np.mean([cross_faded(windows, each, fade) for each in answers], axis=0))
