@@ -197,6 +197,9 @@ def test_a_first_row_with_a_spoilt_time_keeps_its_readings_like_any_other(tmp_pa
     assert "first data row 1" in log.summary["notes"][0]
 
 
-def test_settings_under_the_header_are_not_data(tmp_path):
-    log = read(tmp_path, CLEAN.replace("emg\n", "emg\nGain 1,10,20\n"))
+@pytest.mark.parametrize(
+    "label", ["Gain 1", "100% MVC", "R0", "0-offset", "1st cal", "# 2 gains", "#", "(1/s)"]
+)
+def test_settings_under_the_header_are_not_data(tmp_path, label):
+    log = read(tmp_path, CLEAN.replace("emg\n", f"emg\n{label},10,20\n"))
     np.testing.assert_allclose(log.values, VALUES)

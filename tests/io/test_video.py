@@ -64,3 +64,25 @@ def test_a_name_that_looks_like_a_protocol_is_a_file(tmp_path, monkeypatch):
 def test_reordered_frames_keep_their_times(tmp_path, extension):
     times = [time for time, _ in read(film(tmp_path / f"v{extension}", [MARKED] * 20))]
     assert times == pytest.approx(np.arange(20) / 25)
+
+
+def played(path):
+    with Video(path) as video:
+        return sum(1 for _ in video.frames(video.size)), video.damaged
+
+
+@pytest.mark.parametrize("extension", [".avi", ".mkv"])
+@pytest.mark.parametrize("start", [0, 3])
+def test_a_file_cut_short_is_known_to_be_damaged(tmp_path, extension, start):
+    frames = np.random.default_rng(0).integers(256, size=(100, 32, 48, 3), dtype=np.uint8)
+    path = film(tmp_path / f"v{extension}", frames, start + np.arange(100) / 25)
+    assert played(path) == (100, False)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    count, damaged = played(path)
+    assert 20 < count < 60 and damaged
+
+
+def test_frames_that_go_back_in_time_are_known_to_be_lost(tmp_path):
+    path = film(tmp_path / "v.ts", [MARKED] * 75)
+    path.write_bytes(path.read_bytes() * 2)
+    assert played(path) == (75, True)

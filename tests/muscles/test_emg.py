@@ -123,8 +123,9 @@ def test_like_exercises_find_each_other():
 
 
 @pytest.mark.parametrize("timer", [np.arange(3000.0), np.arange(3000.0) // 2, np.arange(3000.0) % 256])
-def test_a_timer_in_a_log_with_no_header_is_not_emg(timer):
+@pytest.mark.parametrize("name", ["1", "counter"])
+def test_a_timer_or_counter_is_not_emg(name, timer):
     noise = np.random.default_rng(0).normal(size=3000)
-    kept = emg_channels(Signal(np.arange(3000) / 1000, np.column_stack([timer, noise]), ("1", "2")))
+    kept = emg_channels(Signal(np.arange(3000) / 1000, np.column_stack([timer, noise]), (name, "2")))
     assert kept.names == ("2",)
-    assert kept.summary["notes"] == ["Left out as flat or not EMG: 1."]
+    assert kept.summary["notes"] == [f"Left out as flat or not EMG: {name}."]

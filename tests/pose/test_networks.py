@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter
@@ -39,3 +40,21 @@ def test_a_crop_is_that_part_of_the_upright_picture_and_black_beyond_it(tmp_path
     square = crop(picture, Region(45, 30, 100, turns * np.pi / 2), 100)
     assert np.abs(square.astype(int) - expected).mean() < 1.5
     assert not square[~expected.any(axis=2)].any()
+
+
+@pytest.mark.parametrize(
+    ("pixels", "space", "span"),
+    [("yuv420p", 1, 1), ("yuv420p", 1, 2), ("yuv420p", 6, 2), ("yuv420p10le", 9, 1), ("yuv444p", 1, 2)],
+)
+def test_a_crop_has_the_true_colours_in_any_range_and_colour_space(tmp_path, pixels, space, span):
+    colours = np.array([[10, 10, 10], [245, 245, 245], [200, 30, 40], [20, 180, 60]], np.uint8)
+    shown = np.tile(np.repeat(colours, 16, axis=0), (64, 1, 1))
+    with av.open(tmp_path / "v.mp4", "w") as output:
+        stream = output.add_stream("libx264", 25, {"crf": "1"}, width=64, height=64, pix_fmt=pixels)
+        stream.codec_context.colorspace, stream.codec_context.color_range = space, span
+        frame = av.VideoFrame.from_ndarray(shown, "rgb24")
+        output.mux(stream.encode(frame.reformat(format=pixels, dst_colorspace=space, dst_color_range=span)))
+        output.mux(stream.encode())
+    with Video(tmp_path / "v.mp4") as video:
+        square = crop(next(video.pictures()), Region(32, 32, 64), 64)
+    np.testing.assert_allclose(square[32, 8::16].astype(int), colours, atol=3)

@@ -26,7 +26,7 @@ from sinewy.core import progress
 from sinewy.kinematics.layouts import BODY_25
 from sinewy.workflows.batch_inputs import stems
 from sinewy.workflows.batch_task import Task
-from sinewy.workflows.batch_workers import on_cores
+from sinewy.workflows.batch_workers import on_cluster, on_cores
 
 WALK, ONE = walk(), Batch(workers=1, format="npz")
 
@@ -188,3 +188,29 @@ def test_a_cluster_finishes_though_a_worker_is_killed(tmp_path, monkeypatch):
                 worker.wait()
     assert report.summary["done"] == 24
     assert_all_whole(Path("out"), 24, 3000)
+
+
+def test_on_a_cluster_a_file_that_kills_its_worker_fails_alone(tmp_path):
+    distributed = pytest.importorskip("distributed")
+
+    def crash_on_one_file():
+        import os
+        import time
+        from types import SimpleNamespace
+
+        from sinewy.workflows import batch_task
+
+        def call(job, source, outputs, options):
+            time.sleep(0.2 if source.name == "bad" else 0.6)
+            return os._exit(9) if source.name == "bad" else SimpleNamespace(summary={})
+
+        batch_task.call = call
+
+    tasks = [Task("inspect", Path(name), name, [], {}, "", None) for name in ("good", "bad")]
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    settings |= {"scheduler_kwargs": {"allowed_failures": 0, "dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **settings) as cluster:
+        with distributed.Client(cluster) as client:
+            client.register_worker_callbacks(crash_on_one_file)
+        rows = list(on_cluster(tasks, cluster.scheduler_address))
+    assert {row["input"]: "died" in row.get("error", "") for row in rows} == {"good": False, "bad": True}

@@ -72,18 +72,18 @@ def test_inspect_gives_the_upright_size_of_a_portrait_video(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "start", "kept"),
+    ("name", "start", "written"),
     [
-        ("w.c3d", 2, True),
-        ("w.c3d", -1, False),
-        ("w.c3d", 5000, False),
-        ("w.bvh", 0, True),
-        ("w.bvh", 2, False),
+        ("w.c3d", 2, 2),
+        ("w.c3d", 1.005, 1),
+        ("w.c3d", -1, 0),
+        ("w.c3d", 5000, 0),
+        ("w.bvh", 0, 0),
+        ("w.bvh", 2, 0),
     ],
 )
-def test_a_format_keeps_the_start_time_or_says_how_far_its_clock_moved(tmp_path, name, start, kept):
-    notes = convert(replace(WALK, time=WALK.time + start), tmp_path / name).summary["notes"]
-    assert read_motion(tmp_path / name).time[0] == pytest.approx(start if kept else 0)
-    assert notes == [f"{name} cannot hold its start time: its time 0 is the recording's {start} s."] * (
-        not kept
-    )
+def test_a_format_keeps_the_start_time_or_says_how_far_its_clock_moved(tmp_path, name, start, written):
+    summary = convert(replace(WALK, time=WALK.time + start), tmp_path / name).summary
+    assert read_motion(tmp_path / name).time[0] == pytest.approx(written)
+    remark = f"{name} starts at {written} s, since it cannot hold the recording's {start} s"
+    assert summary.get("format_limits", []) == [remark] * (start != written)

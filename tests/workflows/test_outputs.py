@@ -1,6 +1,8 @@
 import pytest
 
 from sinewy import SinewyError
+from sinewy.core.errors import one_line
+from sinewy.core.files import atomic
 from sinewy.workflows.outputs import plan_outputs, write_outputs
 
 
@@ -37,3 +39,10 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_work(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SinewyError, match="not a folder that you may write to"):
         plan_outputs(tmp_path / "file" / "out.csv", [".csv"], [])
+
+
+def test_a_file_that_cannot_be_replaced_is_named_and_its_draft_is_not(tmp_path):
+    (tmp_path / "out.csv").mkdir()
+    with pytest.raises(OSError) as caught, atomic(tmp_path / "out.csv") as draft:
+        draft.write_text("time")
+    assert one_line(caught.value).startswith(f"{tmp_path / 'out.csv'}: ")

@@ -6,7 +6,6 @@ from importlib import import_module
 import numpy as np
 
 from sinewy.app.muscles import body_pictures
-from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.skeleton import BODY
 from sinewy.pose.blazepose import networks
@@ -24,7 +23,7 @@ def rehearse() -> None:
     time = np.arange(60) / 30
     pose = np.random.default_rng(0).uniform(0, 400, (len(BODY.joints), 2))
     bounce = Motion(time, pose + 40 * np.sin(12 * time)[:, None, None], unit="px")
-    with suppress(SinewyError, OSError):
+    with suppress(Exception):
         muscles = estimate_muscles(bounce)
         compose_music(bounce)
         if _fetched("pose"):

@@ -14,5 +14,10 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except OSError as error:
+        # As when Windows will not replace a table that is open in a spreadsheet. Nobody knows of the draft.
+        if error.filename == str(draft):
+            error.filename, error.filename2 = str(path), None
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -39,3 +39,9 @@ def usual_step(time: Array) -> float:
         return float("nan")
     median = np.quantile(steps, 0.5, method="lower")
     return float(steps[np.abs(steps - median) <= 0.5 * median].mean())
+
+
+def climbs(values: Array) -> bool:
+    """Whether (rows,) values go up as a timer or a counter does, but for overflowing now and then."""
+    steps = np.diff(values)
+    return bool(np.sum(steps > 0) > 10 * np.sum(steps < 0))

@@ -8,7 +8,7 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.types import Array
-from sinewy.io.points import evenly_timed, lost_start
+from sinewy.io.points import evenly_timed, moved_clock
 from sinewy.io.sheet import write_numbers
 from sinewy.kinematics.filters import fill_gaps
 from sinewy.kinematics.geometry import length, swung, unit
@@ -118,4 +118,4 @@ def write_bvh(path: Path, motion: Motion) -> str | None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write("\n".join(lines) + "\n")
         write_numbers(file, np.hstack(channels), ["%.4f"] * 3 * len(channels), " ", "0")
-    return lost_start(motion)
+    return moved_clock(motion, 0)

@@ -17,7 +17,7 @@ from sinewy.core.types import Array
 from sinewy.io import limits
 from sinewy.io.clock import NoClockError
 from sinewy.io.logs import distinct
-from sinewy.io.points import NoPointsError, Points, check_size, evenly_timed, lost_start
+from sinewy.io.points import NoPointsError, Points, check_size, evenly_timed, moved_clock
 
 # Vicon stores what its models work out as if they were markers.
 _NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
@@ -134,12 +134,12 @@ def write_c3d(path: Path, motion: Motion) -> str | None:
     )
     writer.set_screen_axis("+X", "+Y")
     first = round(motion.time[0] * rate) + 1
-    countable = 0 < first < 2**16 - len(motion)
-    writer.set_start_frame(first if countable else 1)
+    first = first if 0 < first < 2**16 - len(motion) else 1
+    writer.set_start_frame(first)
     frames = np.empty((len(motion), 2), object)
     for frame, own in zip(frames, points, strict=True):
         frame[0], frame[1] = own, np.empty((0, 0))
     with path.open("wb") as file, warnings.catch_warnings(action="ignore"):
         writer.add_frames(frames)
         writer.write(file)
-    return None if countable else lost_start(motion)
+    return moved_clock(motion, (first - 1) / rate)

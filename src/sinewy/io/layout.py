@@ -10,8 +10,8 @@ from sinewy.core.errors import SinewyError
 from sinewy.io import cells, limits
 
 Row = list[str]
-# Line noise in a number, or what a spreadsheet shows in place of one; not a label such as `Gain 1`.
-_SPOILT_NUMBER = re.compile(r"\W*\d.*|[a-zA-Z]?[\d.,]+|\ufffd.*|#+|#[A-Z/0]+[!?]")
+# Line noise in a number, or what a spreadsheet shows in place of one; not a label such as `100% MVC` or `R0`.
+_SPOILT_NUMBER = re.compile(r"\S?\d*[.,]\S*\d\S*|\d+\S\d+|\S*\ufffd.*|##+|#[A-Z/0]+[!?]")
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def _row_kind(row: Row, numeric: set[int], first: bool) -> str:
         ":"
     ):
         return "h"
-    begins_as_data = cells.is_value(row[0]) or _SPOILT_NUMBER.fullmatch(row[0])
+    begins_as_data = cells.is_value(row[0]) or _SPOILT_NUMBER.fullmatch(row[0][:50])
     return "m" if 2 * values >= len(numeric) > 0 and begins_as_data else "-"
 
 

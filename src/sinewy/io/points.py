@@ -58,10 +58,12 @@ def check_person(people: int, reading: Reading, name: str) -> None:
         raise SinewyError(f"--person {reading.person}, but {name} shows only {people}")
 
 
-def lost_start(motion: Motion) -> str | None:
-    """The remark on a file whose clock had to start at 0."""
-    start = round(float(motion.time[0]), 3)
-    return f"cannot hold its start time: its time 0 is the recording's {start:.10g} s" if start else None
+def moved_clock(motion: Motion, written_start: float) -> str | None:
+    """The remark on a file whose first frame could not have the motion's time."""
+    if abs(motion.time[0] - written_start) < 1e-3:
+        return None
+    start, written = (f"{round(time, 3):.10g} s" for time in (motion.time[0], written_start))
+    return f"starts at {written}, since it cannot hold the recording's {start}"
 
 
 def evenly_timed(motion: Motion, kind: str) -> Motion:

@@ -1,5 +1,6 @@
 """Reading and writing video."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import chain, islice
@@ -9,7 +10,7 @@ from typing import Self
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.picture import Picture
@@ -19,6 +20,8 @@ from sinewy.core.types import Array
 LONGEST_VIDEO = 6 * 3600
 LONGEST_SIDE = 8192
 _TRACKED_SIDE = 1920
+# Red's and blue's shares of the luma, by FFmpeg's number for the colour space: BT.709 and BT.2020.
+_LUMA, _BT_601 = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}, (0.299, 0.114)
 # Containers that hold their own pictures. A playlist would make the decoder open other files.
 _LOCAL_ONLY = {"format_whitelist": "mov,matroska,avi,gif,mpeg,mpegts,asf", "protocol_whitelist": "file"}
 
@@ -53,7 +56,7 @@ class Video:
         first: the first frame, as decoded.
         duration: seconds, as the file states; 0 if it does not.
         times: seconds of every frame decoded so far.
-        damaged: whether a part could not be decoded, or the file ended early.
+        damaged: whether a part could not be decoded or went back in time, or the file ended early.
     """
 
     _THREADS = "AUTO"
@@ -63,7 +66,6 @@ class Video:
         self._stream = stream = self._container.streams.video[0]
         stream.thread_type = self._THREADS
         self.rate = float(stream.average_rate or stream.guessed_rate or 30)
-        self.duration = float((stream.duration or 0) * (stream.time_base or 0))
         self.times: list[float] = []
         self.damaged = False
 
@@ -73,6 +75,7 @@ class Video:
             self._container.close()
             raise SinewyError(f"{path.name} has no frame that can be decoded")
         self.first, self._frames = first, chain([first], decoded)
+        self.duration = _stated_duration(self._container, first)
         self._turn = _display_turn(first)
         self._stored_size = np.array([first.width * float(stream.sample_aspect_ratio or 1), first.height])
         width, height = np.abs(self._turn) @ self._stored_size
@@ -105,6 +108,7 @@ class Video:
                 origin = stamp if origin is None else origin
                 time = float((stamp - origin) * (self._stream.time_base or 0))
             if self.times and time <= self.times[-1]:
+                self.damaged |= time < self.times[-1] - 1  # as where two clips were joined byte by byte
                 continue
             if time > LONGEST_VIDEO:
                 raise SinewyError(f"the video is longer than the limit of {LONGEST_VIDEO // 3600} hours")
@@ -126,11 +130,17 @@ class Video:
         converter = VideoReformatter()
 
         def make(time: float, frame: av.VideoFrame) -> Picture:
+            # Both of these have the planes wanted. The converter keeps a frame's range and colour matrix.
+            planar = "yuvj420p" if frame.format.name == "yuvj420p" else "yuv420p"
+            frame = converter.reformat(frame, width, height, planar, threads=1)
             y, u, v = (
                 np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)  # type: ignore[call-overload]
-                for plane in converter.reformat(frame, width, height, "yuv420p", threads=1).planes
+                for plane in frame.planes
             )
-            return Picture(time, self.size, (y, u, v), to_stored)
+            full_range = planar == "yuvj420p" or frame.color_range == ColorRange.JPEG
+            return Picture(
+                time, self.size, (y, u, v), to_stored, full_range, _LUMA.get(frame.colorspace, _BT_601)
+            )
 
         return make
 
@@ -161,6 +171,19 @@ class Video:
         """Seconds and the upright RGB picture of `size` (width, height)."""
         make = self.rgb_maker(size)
         return ((time, make(frame)) for time, frame in self._timed(most_per_second))
+
+
+def _stated_duration(container: InputContainer, first: av.VideoFrame) -> float:
+    """Seconds of picture, by a record that stays as it was if the file is cut short; 0 with none."""
+    stream = container.streams.video[0]
+    tick = float(stream.time_base or 0)
+    if container.format.name == "avi":
+        return max(stream.frames - (first.dts or 0), 0) * tick
+    # Matroska's tag gives the time at which the stream ends.
+    end = re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", ""))
+    if end and not stream.duration:
+        return max(3600 * int(end[1]) + 60 * int(end[2]) + float(end[3]) - (first.pts or 0) * tick, 0)
+    return (stream.duration or 0) * tick
 
 
 def _display_turn(frame: av.VideoFrame) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.signal import Signal
 from sinewy.core.summary import extend
+from sinewy.core.timeline import climbs
 from sinewy.core.types import Array
 from sinewy.muscles.names import MUSCLES
 
@@ -50,10 +51,8 @@ def muscle_of(name: str) -> str | None:
     return f"{group}_{sides.pop()}" if len(sides) == 1 else None
 
 
-def _counts(name: str, values: Array) -> bool:
-    """Whether a column with no header climbs as a timer does, but for overflowing now and then."""
-    steps = np.diff(values)
-    return name.isdigit() and bool(np.sum(steps > 0) > 10 * np.sum(steps < 0) + 20)
+def _is_counter(name: str, values: Array) -> bool:
+    return group_of(name) is None and "emg" not in name.lower() and climbs(values)
 
 
 def emg_channels(log: Signal, channels: Mapping[str, str] | None = None) -> Signal:
@@ -76,7 +75,7 @@ def emg_channels(log: Signal, channels: Mapping[str, str] | None = None) -> Sign
     possible = [
         name
         for name, unit, moves in zip(log.names, log.units or [""] * len(log.names), moving, strict=True)
-        if moves and not re.search(_NOT_EMG, _words(f"{name} {unit}")) and not _counts(name, log[name])
+        if moves and not re.search(_NOT_EMG, _words(f"{name} {unit}")) and not _is_counter(name, log[name])
     ]
     if not possible:
         raise SinewyError(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from sinewy.pose.pruning import without_output
 from sinewy.runtime.assets import asset_path
 
 _DETECTOR_SIDE, _LANDMARK_SIDE, _HEATMAP_SIDE = 224, 256, 64
+_STDERR_LOCK = Lock()
 _ANCHORS = np.concatenate(
     [
         np.repeat((np.indices((cells, cells)).reshape(2, -1).T[:, ::-1] + 0.5) / cells, count, axis=0)
@@ -87,14 +89,14 @@ class _Network:
 
 def _silently(load: Callable[[], Any]) -> Any:
     """LiteRT announces its first interpreter on the process's stderr, and has no switch for that."""
-    stderr = os.dup(2)
-    with open(os.devnull, "w") as sink:  # noqa: PTH123
+    with _STDERR_LOCK, open(os.devnull, "w") as sink:  # noqa: PTH123
+        stderr = os.dup(2)
         os.dup2(sink.fileno(), 2)
-    try:
-        return load()
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
+        try:
+            return load()
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
 
 
 @cache

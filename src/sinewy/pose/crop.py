@@ -8,10 +8,6 @@ from PIL import Image
 from sinewy.core.picture import Picture
 from sinewy.core.types import Array
 
-_YUV_TO_RGB = np.array([[1, 0, 1.402], [1, -0.344, -0.714], [1, 1.772, 0]]) * 255 / [219, 224, 224]
-_BLACK = (16, 128, 128)
-_COLOURING = tuple(np.column_stack([_YUV_TO_RGB, -_YUV_TO_RGB @ _BLACK]).ravel().tolist())
-
 
 class Region(NamedTuple):
     """A square in the upright picture: centre and side in pixels, turned clockwise by `angle` radians."""
@@ -57,5 +53,5 @@ def crop(picture: Picture, region: Region, side: int) -> Array:
         course = (affine / coarseness).ravel().tolist()
         return whole.transform((side, side), Image.Transform.AFFINE, course, method, fillcolor=black)
 
-    yuv = Image.merge("RGB", list(map(sample, picture.planes, (1, 2, 2), _BLACK)))
-    return np.asarray(yuv.convert("RGB", _COLOURING))
+    yuv = Image.merge("RGB", list(map(sample, picture.planes, (1, 2, 2), picture.black)))
+    return np.asarray(yuv.convert("RGB", tuple(picture.to_rgb.ravel().tolist())))

@@ -24,7 +24,7 @@ _PART = 0.75  # of the range that the reader gave for the labelled recordings
 _WHOLE_SWING, _SUNK = 0.9, (0.2, 0.4)  # of the channels' span
 
 
-@one_thread()
+@one_thread
 def adapt_model(model: SlipModel, pieces: Sequence[Array]) -> tuple[SlipModel, Verdict]:
     """Correct each channel so that the reader agrees with the guides, if they are sure enough.
 

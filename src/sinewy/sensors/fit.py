@@ -69,7 +69,7 @@ def find_axes(recordings: Sequence[Labelled]) -> Axes:
     return Axes(rest, np.where(rising, unit, -unit), span, straight, bent - straight)
 
 
-@one_thread()
+@one_thread
 def fit_model(recordings: Sequence[Labelled], *, seed: int = 0) -> SlipModel:
     """Every channel must vary in at least one recording."""
     rng = np.random.default_rng(seed)

@@ -1,9 +1,9 @@
 """A two-layer perceptron in NumPy, small enough for a microcontroller."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -11,18 +11,31 @@ from threadpoolctl import ThreadpoolController
 from sinewy.core.types import Array
 
 WIDTH = 48
-_BATCH, _RATE, _DECAY = 128, 5e-3, 0.05
+_BATCH, _RATE, _DECAY = 128, 5e-3, 0.2
 _SMALL_ERROR = 0.03  # of the range of motion; beyond it the loss grows linearly, so bad labels weigh little
 
 
-_BLAS = ThreadpoolController()
+class _OneThread(ContextDecorator):
+    """The limit holds for the whole process, so the first thread in sets it and the last one out lifts it."""
+
+    def __init__(self) -> None:
+        self._blas, self._lock, self._inside = ThreadpoolController(), Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit = self._blas.limit(limits=1, user_api="blas")
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.restore_original_limits()
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """On matrices this small, threads cost more than they save."""
-    with _BLAS.limit(limits=1, user_api="blas"):
-        yield
+one_thread = _OneThread()
+"""On matrices this small, threads cost more than they save."""
 
 
 @dataclass(frozen=True, eq=False)

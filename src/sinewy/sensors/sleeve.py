@@ -8,6 +8,7 @@ import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.signal import Signal
+from sinewy.core.timeline import climbs
 from sinewy.core.types import Array, Summary
 from sinewy.kinematics.filters import interpolate, runs
 from sinewy.sensors.adapt import adapt_model
@@ -59,8 +60,8 @@ class Sleeve:
 
     def positions(self, rows: Array) -> list[int]:
         """Where the channels are among unnamed (rows, columns). A spare first column must be a clock."""
-        count, steps = rows.shape[1], np.diff(rows[:, 0])
-        for clock in (0, 1) if np.mean(steps < 0) < 0.05 and (steps > 0).any() else (0,):
+        count = rows.shape[1]
+        for clock in (0, 1) if climbs(rows[:, 0]) else (0,):
             for layout in (self.columns, self.channels):
                 if count == clock + len(layout):
                     return [clock + layout.index(name) for name in self.channels]

@@ -1,6 +1,8 @@
 """Where a batch's tasks run: in processes on this machine, or on a Dask cluster."""
 
+import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -18,8 +20,12 @@ def _end_with(parent: int) -> None:
     """Workers would outlive a parent that is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        # Windows goes on giving a dead parent's id, but there loky passes a handle to wait on.
+        if sys.platform == "win32":
+            multiprocessing.parent_process().join()
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -34,7 +40,7 @@ def on_cores(tasks: list[Task], workers: int | None) -> Iterator[Row]:
         suspects: list[Task] = []
         yield from _until_a_death(waiting, min(workers or cpu_count(), len(waiting)), suspects)
         for task in suspects:
-            yield next(iter(list(_until_a_death(deque([task]), 1, []))), task.failure(_DIED))
+            yield from list(_until_a_death(deque([task]), 1, [])) or [task.failure(_DIED)]
 
 
 def _until_a_death(waiting: deque[Task], workers: int, suspects: list[Task]) -> Iterator[Row]:
@@ -57,7 +63,7 @@ def _until_a_death(waiting: deque[Task], workers: int, suspects: list[Task]) -> 
 
 
 def on_cluster(tasks: list[Task], address: str) -> Iterator[Row]:
-    """The scheduler gives the tasks of a worker that dies to another."""
+    """The scheduler moves a dead worker's tasks to another. Those that it gives up on are tried alone."""
     try:
         from distributed import Client, KilledWorker, as_completed
         from distributed.comm import get_address_host_port
@@ -71,12 +77,19 @@ def on_cluster(tasks: list[Task], address: str) -> Iterator[Row]:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, TypeError) as error:
         raise SinewyError(f"no Dask scheduler answers at {address}") from error
-    with client:
-        futures = dict(zip(client.map(Task.run, tasks, pure=False), tasks, strict=True))
+
+    def side_by_side(chosen: list[Task], suspects: list[Task]) -> Iterator[Row]:
+        futures = dict(zip(client.map(Task.run, chosen, pure=False), chosen, strict=True))
         for future in as_completed(futures, loop=client.loop):
             try:
                 yield future.result()
             except KilledWorker:
-                yield futures[future].failure(_DIED)
+                suspects.append(futures[future])
             except Exception as error:  # The scheduler went away, or a worker lacks sinewy.
                 yield futures[future].failure(f"the cluster failed: {one_line(error)}")
+
+    with client:
+        suspects: list[Task] = []
+        yield from side_by_side(tasks, suspects)
+        for task in suspects:
+            yield from list(side_by_side([task], [])) or [task.failure(_DIED)]

@@ -59,10 +59,10 @@ def convert(
     if motion is None or needs_channels:
         signal = _channels(source, reading)
         writers = {**bind(SIGNAL_WRITERS, signal), **writers}
-    notes = write_outputs(planned, writers)
+    remarks = write_outputs(planned, writers)
     size = {"points": len(motion.skeleton.joints)} if motion else {"channels": len(signal.names)}
     result = motion or signal
-    return result.noting(**span_of(result), **size, provenance=provenance(), notes=notes)
+    return result.noting(**span_of(result), **size, provenance=provenance(), **remarks)
 
 
 def _channels(source: Source | Signal, reading: Reading) -> Signal:

@@ -123,7 +123,7 @@ def edit_motion(
 
         write_edit_movie(path, motion, edit, before, edit.reached, video_of(source), slow=slow)
 
-    notes = write_outputs(
+    remarks = write_outputs(
         planned,
         bind(MOTION_WRITERS, edit)
         | {
@@ -133,7 +133,7 @@ def edit_motion(
             ".mp4": write_movie,
         },
     )
-    return edit.noting(notes=notes)
+    return edit.noting(**remarks)
 
 
 def _columns(names: str) -> list[int]:

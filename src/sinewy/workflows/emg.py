@@ -157,4 +157,4 @@ def reconstruct_motion(
             slow=slow,
         )
 
-    return motion.noting(notes=write_outputs(planned, bind(MOTION_WRITERS, motion) | {".mp4": write_movie}))
+    return motion.noting(**write_outputs(planned, bind(MOTION_WRITERS, motion) | {".mp4": write_movie}))

@@ -144,7 +144,7 @@ def live_muscles(
                 frames_a_second=round((handled - 1) / motion.duration, 1) if motion.duration else None,
             )
             files = [path for path in planned if path not in films]
-            motion = motion.noting(notes=write_outputs(files, bind(MOTION_WRITERS, motion)))
+            motion = motion.noting(**write_outputs(files, bind(MOTION_WRITERS, motion)))
         for helper in helpers:
             helper.result()
     return motion

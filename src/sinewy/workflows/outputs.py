@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.files import atomic
-from sinewy.core.types import Paths
+from sinewy.core.types import Paths, Summary
 
 Result = TypeVar("Result")
 
@@ -43,15 +43,16 @@ def bind(
     return dict.fromkeys(writers, lambda path: writers[path.suffix](path, result))
 
 
-def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> list[str]:
+def write_outputs(planned: Iterable[Path], writers: Mapping[str, Callable[[Path], object]]) -> Summary:
     """Write each output, atomically, by the writer for its extension.
 
-    A writer returns text to say what its format could not hold. Those remarks are the notes returned.
+    A writer returns text to say what its format could not hold. Those remarks are returned for the summary,
+    apart from its notes, which later results inherit.
     """
-    notes = []
+    remarks = []
     for path in planned:
         with atomic(path) as draft:
             remark = writers[draft.suffix](draft)
         if isinstance(remark, str):
-            notes.append(f"{path.name} {remark}.")
-    return notes
+            remarks.append(f"{path.name} {remark}")
+    return {"format_limits": remarks} if remarks else {}

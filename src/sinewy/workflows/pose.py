@@ -34,4 +34,4 @@ def track_pose(source: Source, outputs: Paths = (), *, reading: Reading = AS_REC
 
         write_movie(path, motion, video_of(source))
 
-    return motion.noting(notes=write_outputs(planned, {**bind(MOTION_WRITERS, motion), ".mp4": overlay}))
+    return motion.noting(**write_outputs(planned, {**bind(MOTION_WRITERS, motion), ".mp4": overlay}))

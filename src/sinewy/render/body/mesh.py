@@ -87,7 +87,8 @@ def _surface(corners: Array, texels: Array) -> Array:
     order = np.arange(len(flat), dtype=np.int32).reshape(-1, 3)
     owner, shares, _ = cover(flat, np.concatenate([order, order[:, ::-1]]), _TEXELS, _TEXELS)
     a, b, c = np.moveaxis(np.concatenate([corners, corners[:, ::-1]]).astype(np.float32)[owner], 2, 0)
-    return np.where(owner[..., None] < 0, np.nan, a + shares[..., :1] * (b - a) + shares[..., 1:] * (c - a))
+    shares[owner < 0] = np.nan
+    return np.asarray(a + shares[..., :1] * (b - a) + shares[..., 1:] * (c - a))
 
 
 def _relax_fingers(points: Array, weights: dict[str, Array], heads: dict[str, Array]) -> None:
