@@ -7,7 +7,10 @@ from PIL import Image
 
 import sinewy
 from sinewy.core.skeleton import BODY
+from sinewy.io.video import Video
 from sinewy.kinematics.geometry import length, stature
+from sinewy.pose.repeats import without_repeats
+from sinewy.workflows import video_pass
 
 CLIP = slice(200, 250)
 BODY_PIXELS = 370
@@ -164,3 +167,27 @@ def test_a_copy_is_served_from_the_cache(tmp_path, plain_video, plain, monkeypat
     copy = tmp_path / "another name.mp4"
     copy.write_bytes(plain_video.read_bytes())
     assert np.array_equal(sinewy.track_pose(copy).positions, plain.positions)
+
+
+def test_frames_that_an_editor_repeated_do_not_read_as_jerks(tmp_path, monkeypatch):
+    video = film(tmp_path / "repeated.mp4", np.repeat(dancer()[200:280:4], 4, axis=0))
+    smooth = video_pass.track_afresh(video, sinewy.Reading())
+    monkeypatch.setattr(video_pass, "without_repeats", iter)
+    jerky = video_pass.track_afresh(video, sinewy.Reading())
+    assert len(smooth) == 80 and smooth.seen.all()
+    ours, theirs = (length(np.diff(motion.pixels, 2, axis=0)).mean() for motion in (smooth, jerky))
+    assert ours < 0.8 * theirs
+
+
+@pytest.mark.parametrize(
+    ("levels", "kept"),
+    [
+        ([0, 0, 50, 51, 100, 100], [0, 2, 4, 5]),
+        ([0, 12, 16, 20, 24, 28], [0, 1, 2, 3, 4, 5]),
+        ([50] * 10, [0, 7, 8, 9]),
+    ],
+)
+def test_repeats_are_passed_over_but_faint_movement_and_stillness_are_not(tmp_path, levels, kept):
+    frames = [np.full((32, 32, 3), level, np.uint8) for level in levels]
+    with Video(film(tmp_path / "v.mp4", frames)) as video:
+        assert [round(picture.time * RATE) for picture in without_repeats(video.pictures())] == kept

@@ -29,6 +29,12 @@ class Picture:
     luma_shares: tuple[float, float]
 
     @property
+    def stored_size(self) -> tuple[int, int]:
+        """(width, height) of the Y plane, without its padding."""
+        width, height = np.abs(self.to_stored[:, :2]) @ self.size
+        return round(width), round(height)
+
+    @property
     def black(self) -> tuple[int, int, int]:
         return 0 if self.full_range else 16, 128, 128
 

@@ -43,7 +43,7 @@ def crop(picture: Picture, region: Region, side: int) -> Array:
     linear, shift = picture.to_stored[:, :2], picture.to_stored[:, 2]
     corner = linear @ region.to_picture(np.zeros(2)) + shift
     affine = np.column_stack([linear @ region.turn * region.side / side, corner])
-    width, height = np.round(np.abs(linear) @ picture.size).astype(int).tolist()
+    width, height = picture.stored_size
 
     def sample(plane: Array, coarseness: int, black: int) -> Image.Image:
         size = (-(-width // coarseness), -(-height // coarseness))

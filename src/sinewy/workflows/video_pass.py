@@ -15,6 +15,7 @@ from sinewy.core.types import Array
 from sinewy.io.video import Video
 from sinewy.pose.follower import Follower
 from sinewy.pose.reconstruct import pack, reconstruct, unmirrored
+from sinewy.pose.repeats import without_repeats
 from sinewy.pose.sampling import sample_poses
 
 
@@ -22,7 +23,7 @@ def track_afresh(path: Path, reading: Reading) -> Motion:
     """One person's 3D motion in every frame of a video. Decoding runs ahead of the networks."""
 
     def pictures(video: Video) -> Iterator[Picture]:
-        for picture in video.pictures():
+        for picture in without_repeats(video.pictures()):
             progress.report("Tracking", picture.time / (video.duration or np.inf))
             yield picture.mirrored() if reading.mirrored else picture
 
