@@ -120,3 +120,13 @@ def test_bad_edits_get_one_line(cli, options, cause):
     result = cli("edit", "in.npz", *options)
     assert (result.code, result.err.count("\n")) == (1, 1)
     assert cause in result.err
+
+
+def test_an_edit_says_what_else_it_changes():
+    motion = exercise("half squat")
+    assert not sinewy.edit_motion(motion, scale={"quadriceps": 1}).summary["notes"]
+    edit = sinewy.edit_motion(motion, scale={"hamstrings": 3})
+    notes = " ".join(edit.summary["notes"])
+    was, now = (signal["back_extensors"].max() for signal in (edit.before, edit.reached))
+    assert f"back extensors {was:.2f} to {now:.2f}" in notes
+    assert "Joints go further" in notes

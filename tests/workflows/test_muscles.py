@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from exercises import exercise
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
 import sinewy
 from sinewy.core.skeleton import BODY
@@ -136,3 +137,32 @@ def test_bad_options_get_one_line(cli, squats, options, cause):
     result = cli("muscles", squats, *options)
     assert (result.code, result.err.count("\n")) == (1, 1)
     assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    ("degrees", "filmed", "called"),
+    [(10, True, True), (40, True, False), (180, True, False), (40, False, True)],
+)
+def test_no_change_is_called_between_videos_from_different_places(degrees, filmed, called):
+    first = exercise()
+    first = replace(first, pixels=first.positions[..., :2] if filmed else None)
+    turn = Rotation.from_euler("y", degrees, degrees=True).as_matrix()
+    second = replace(first, positions=first.positions @ turn)
+    rows = sinewy.compare_recordings(first, second, load_b=80, load_at="back").summary["muscles"]
+    findings = {row["muscle"]: row["finding"] for row in rows}
+    assert findings["back_extensors"] == ("higher in B" if called else "views differ")
+
+
+def test_no_change_is_called_on_movement_that_the_model_does_not_know():
+    upside_down = replace(exercise(), positions=exercise().positions * [-1, -1, 1])
+    findings = {row["finding"] for row in sinewy.compare_recordings(exercise(), upside_down).muscles.rows}
+    assert findings <= {"unfamiliar movement", "low in both"}
+
+
+def test_a_repetition_that_is_cut_short_is_counted_but_not_averaged():
+    whole = sinewy.estimate_muscles(exercise(seconds=20))
+    third = whole.repetitions[2]
+    cut = whole.motion.frames(slice(np.searchsorted(whole.time, (third.peak + third.end) / 2)))
+    result = sinewy.compare_recordings(cut, whole.motion)
+    assert (result.summary["repetitions"]["A"], len(result.cycles[0])) == (3, 2)
+    assert "A: The recording ends before its last repetition does." in result.summary["notes"]

@@ -30,6 +30,11 @@ def without_side(name: str) -> str:
     return name.removesuffix("_l").removesuffix("_r")
 
 
+def spoken(name: str) -> str:
+    """`left knee flexion` for `knee_flexion_l`."""
+    return {"_l": "left ", "_r": "right "}.get(name[-2:], "") + without_side(name).replace("_", " ")
+
+
 def pairs(*parts: str) -> list[str]:
     """The left and then the right of each part."""
     return [f"{part}_{side}" for part in parts for side in "lr"]

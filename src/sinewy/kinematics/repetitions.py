@@ -10,6 +10,7 @@ from sinewy.kinematics.filters import runs, smooth
 
 SMALLEST_REPETITION = 20.0
 """Degrees. Smaller swings are sway or tracking noise."""
+_LAST_MOMENT = 0.5  # seconds
 
 
 class Repetition(NamedTuple):
@@ -55,6 +56,14 @@ def find_repetitions(time: Array, angle: Array) -> list[Repetition]:
             end = peak + np.flatnonzero(angle[peak : after + 1] <= 0.9 * angle[after] + 0.1 * angle[peak])[0]
             found.append(Repetition(*time[[start, peak, end]].tolist()))
     return found
+
+
+def whole(repetitions: list[Repetition], time: Array, angle: Array) -> list[Repetition]:
+    """Without the last, if the recording ends with the (frames,) angle still far from where that began."""
+    if not repetitions or repetitions[-1].end < time[np.isfinite(angle)][-1] - _LAST_MOMENT:
+        return repetitions
+    start, peak, end = np.interp(repetitions[-1], time, angle)
+    return repetitions[:-1] if (end - start) / (peak - start) > 0.3 else repetitions
 
 
 def leading_angle(angles: Signal) -> str:

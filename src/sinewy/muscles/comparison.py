@@ -23,10 +23,12 @@ from sinewy.muscles.effort import (
 )
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 from sinewy.muscles.posture import on_timestamps
-from sinewy.muscles.symmetry import floors, relative_difference, view_of
+from sinewy.muscles.symmetry import bearing, floors, relative_difference, view_of
 
 CYCLE = np.linspace(0, 100, 51)
 """Percent of a repetition, which turns round at 50."""
+_SAME_VIEW = 25  # degrees. Cameras 35° apart disagree on a third of the muscles in one and the same movement.
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +59,30 @@ def _mean_peak_and_effort(muscles: Muscles, repetitions: list[Repetition]) -> tu
     )
 
 
-def _finding(name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscles]) -> str:
+def _obstacle(pair: tuple[Muscles, Muscles]) -> tuple[str, str] | None:
+    """The finding for every muscle, and its reason, if a difference could be the camera's or the model's."""
+    if any(one.summary["quality"]["unfamiliar_share"] > _MOSTLY for one in pair):
+        return "unfamiliar movement", "A recording is mostly unlike what the model learnt from"
+    first, second = (bearing(one.motion) for one in pair)
+    apart = abs((first - second + 180) % 360 - 180)
+    if apart > _SAME_VIEW and any(one.motion.pixels is not None for one in pair):
+        return (
+            "views differ",
+            f"A and B show the person from directions {apart:.0f}° apart; film both from one place",
+        )
+    return None
+
+
+def _finding(
+    name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscles], withheld: str | None
+) -> str:
     difference = relative_difference(np.array(b_peak), np.array(a_peak))
     if np.isnan(difference):
         return "not seen" + " in A" * bool(np.isfinite(b_peak)) + " in B" * bool(np.isfinite(a_peak))
     if max(a_peak, b_peak) < WORKING:
         return "low in both"
+    if withheld:
+        return withheld
     # What a camera takes from one side it gives to the other, so each take is off by half the floor.
     known = [floors(view_of(one.motion)) for one in pair]
     halves = [own.get(name[:-2], float(np.median(list(own.values())))) / 2 for own in known]
@@ -72,7 +92,7 @@ def _finding(name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscl
 
 
 def _muscle_rows(
-    pair: tuple[Muscles, Muscles], spans: list[list[Repetition]], groups: list[str]
+    pair: tuple[Muscles, Muscles], spans: list[list[Repetition]], groups: list[str], withheld: str | None
 ) -> list[Summary]:
     (a_peak, a_effort), (b_peak, b_effort) = map(_mean_peak_and_effort, pair, spans)
     return [
@@ -82,7 +102,7 @@ def _muscle_rows(
             "peak B": rounded(b_peak[column]),
             "effort A (s)": rounded(a_effort[column]),
             "effort B (s)": rounded(b_effort[column]),
-            "finding": _finding(MUSCLES[column], a_peak[column], b_peak[column], pair),
+            "finding": _finding(MUSCLES[column], a_peak[column], b_peak[column], pair, withheld),
         }
         for group in groups
         for column in columns(group)
@@ -128,12 +148,14 @@ def compare(first: Muscles, second: Muscles) -> Comparison:
         # One began halfway through, as at the bottom of a squat.
         first, second = (one if _opens_first(one) else _from_first_turn(one) for one in (first, second))
     pair = first, second
-    spans = [one.repetitions for one in pair]
+    spans = [one.whole_repetitions or one.repetitions for one in pair]
     if not all(spans):
         notes.append("Repetitions were not found in both, so each recording is compared whole.")
         spans = [[Repetition(one.time[0], one.time[[0, -1]].mean(), one.time[-1])] for one in pair]
     groups = busiest_groups(np.concatenate([first.values, second.values]), len(GROUPS))
-    rows = _muscle_rows(pair, spans, groups)
+    withheld, reason = _obstacle(pair) or (None, None)
+    notes += [f"{reason}. No change is called."] * bool(reason)
+    rows = _muscle_rows(pair, spans, groups, withheld)
     summary = {
         "repetitions": {"A": len(first.repetitions), "B": len(second.repetitions)},
         "muscles": [row | {"physics only": row["muscle"] in PHYSICS_ONLY} for row in rows],
@@ -142,7 +164,7 @@ def compare(first: Muscles, second: Muscles) -> Comparison:
         "provenance": provenance(A=first.summary["provenance"], B=second.summary["provenance"]),
         "notes": notes,
     }
-    note = "Means over repetitions. A change in the peak is called only above what one camera invents."
+    note = "Means over whole repetitions. A change in the peak is called only above what one view invents."
     return Comparison(
         pair,
         (_cycles(first, spans[0]), _cycles(second, spans[1])),

@@ -7,13 +7,13 @@ import numpy as np
 
 from sinewy.core.motion import Motion
 from sinewy.core.signal import Signal
-from sinewy.core.skeleton import without_side
+from sinewy.core.skeleton import spoken, without_side
 from sinewy.core.summary import Table, extend
 from sinewy.core.types import Array, Summary
 from sinewy.kinematics.angles import joint_angles
 from sinewy.kinematics.filters import clean
 from sinewy.kinematics.geometry import finite_mean
-from sinewy.kinematics.repetitions import Repetition, find_repetitions, leading_angle
+from sinewy.kinematics.repetitions import Repetition, find_repetitions, leading_angle, whole
 from sinewy.muscles.estimate import Activation
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 
@@ -42,6 +42,11 @@ class Muscles(Signal):
     leading: str
     repetitions: list[Repetition]
 
+    @property
+    def whole_repetitions(self) -> list[Repetition]:
+        """Without a last one that the recording cuts short."""
+        return whole(self.repetitions, self.time, self.angles[self.leading])
+
     def with_band(self) -> Signal:
         """The muscles, then each one's `_low` and `_high`, then `unfamiliarity`."""
         edges = [f"{name}_{edge}" for edge in ("low", "high") for name in self.names]
@@ -51,9 +56,7 @@ class Muscles(Signal):
 
 def label(name: str) -> str:
     """A muscle or group as a person reads it, with a star if it comes from physics only."""
-    side = {"_l": "left ", "_r": "right "}.get(name[-2:], "")
-    words = without_side(name).replace("_", " ")
-    return side + words + "*" * (MUSCLES[columns(name)[0]] in PHYSICS_ONLY)
+    return spoken(name) + "*" * (MUSCLES[columns(name)[0]] in PHYSICS_ONLY)
 
 
 def rounded(value: float, digits: int = 2) -> float | None:
@@ -95,6 +98,8 @@ def analyse(motion: Motion, activation: Activation) -> Muscles:
     lifting = repetitions and leading.startswith(("elbow", "shoulder"))
     unloaded = lifting and not activation.summary["provenance"]["load_kg"]
     notes = ["No weight in the hands was assumed; if there was one, give it with --load."] if unloaded else []
+    if whole(repetitions, angles.time, angles[leading]) != repetitions:
+        notes.append("The recording ends before its last repetition does.")
     headline: Summary = {
         "duration_s": round(motion.duration, 2),
         "repetitions": len(repetitions),

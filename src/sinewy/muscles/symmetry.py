@@ -26,6 +26,13 @@ def view_of(motion: Motion) -> str:
     return "front" if finite_median(np.abs(unit(level(hips))[:, 2])) < np.sin(np.radians(_FACING)) else "side"
 
 
+def bearing(motion: Motion) -> float:
+    """Degrees by which the person is mostly turned from facing along Z."""
+    hips, _, _ = trunk_lines(by_name(motion.positions))
+    across, _, along = finite_mean(hips)
+    return float(np.degrees(np.arctan2(along, across)))
+
+
 @cache
 def floors(view: str) -> dict[str, float]:
     """For each paired group, the relative difference that one camera seldom exceeds on even movement."""

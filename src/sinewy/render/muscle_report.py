@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from sinewy.core.summary import as_text
 from sinewy.muscles.comparison import Comparison
 from sinewy.muscles.effort import (
     DISCLAIMER,
@@ -51,8 +50,12 @@ def _overview(muscles: Muscles) -> str:
 
 
 def _small_print(muscles: Muscles, name: str = "") -> str:
+    quality, how = muscles.summary["quality"], muscles.summary["provenance"]
+    calibrated = ", calibrated to this person" * ("calibrated" in how)
     return page.note(
-        f"{name}{as_text(muscles.summary['quality'] | muscles.summary['provenance'])}".replace("_", " ")
+        f"{name}The person was seen in {quality['tracked_share']:.0%} of the frames, and "
+        f"{quality['unfamiliar_share']:.0%} of the movement is unlike what the model learnt from. "
+        f"Estimated by sinewy {how['version']}{calibrated}."
     )
 
 

@@ -10,15 +10,17 @@ from sinewy.core.errors import SinewyError
 from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.signal import Signal
+from sinewy.core.skeleton import spoken
 from sinewy.core.summary import extend, provenance
 from sinewy.core.types import PathLike, Paths, Summary
 from sinewy.io.formats import MOTION_WRITERS
 from sinewy.kinematics.geometry import finite_mean, length
 from sinewy.muscles import decoder, editing, sensitivity
-from sinewy.muscles.effort import WORKING, label, rounded
+from sinewy.muscles.effort import WORKING, rounded
 from sinewy.muscles.emg_channels import group_of, muscle_of
 from sinewy.muscles.names import MUSCLES, PHYSICS_ONLY, columns
 from sinewy.muscles.reprojection import reproject
+from sinewy.muscles.side_effects import side_effects
 from sinewy.render.muscle_plots import plot_edit, save_plot
 from sinewy.workflows.load import Source, load_motion, video_of
 from sinewy.workflows.muscles import check_slow, estimator, name_of
@@ -105,6 +107,7 @@ def edit_motion(
         "largest_move_m": rounded(np.nanmax(length(moved.positions - motion.positions)), 3),
         "physics_only": list(PHYSICS_ONLY),
     }
+    summary = extend(summary, notes=side_effects(edited, motion, moved, before.values, reached))
     inherited = {key: before.summary[key] for key in ("quality", "provenance", "notes")}
     edit = Edit(
         motion.time,
@@ -170,7 +173,7 @@ def _outcome(edited: list[int], before: Signal, wanted: Signal, reached: Signal)
                 "recommended": rounded(got, 3),
             }
         )
-        name = label(MUSCLES[column]).rstrip("*")
+        name = spoken(MUSCLES[column])
         if max(np.nanmax(signal.values[:, column]) for signal in (before, wanted)) < WORKING:
             notes.append(f"The {name} barely worked in this movement, so there is little to change.")
         elif abs(asked - was) > 0.1 * was and (got - was) / (asked - was) < 0.5:
