@@ -214,3 +214,22 @@ def test_on_a_cluster_a_file_that_kills_its_worker_fails_alone(tmp_path):
             client.register_worker_callbacks(crash_on_one_file)
         rows = list(on_cluster(tasks, cluster.scheduler_address))
     assert {row["input"]: "died" in row.get("error", "") for row in rows} == {"good": False, "bad": True}
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "00.csv"])
+def test_a_users_own_file_is_replaced_only_on_request(tmp_path, name):
+    folder, own = clips(tmp_path, 1), tmp_path / "out" / name
+    own.parent.mkdir()
+    own.write_text("my notes")
+    with pytest.raises(SinewyError, match=f"{name} is there already"):
+        run_batch(joint_angles, folder, own.parent)
+    assert own.read_text() == "my notes"
+    assert run_batch(joint_angles, folder, own.parent, batch=Batch(redo=True)).summary["done"] == 1
+
+
+def test_another_jobs_results_are_not_replaced_but_may_share_the_folder(tmp_path):
+    folder, out = clips(tmp_path, 1), tmp_path / "out"
+    run_batch(joint_angles, folder, out)
+    with pytest.raises(SinewyError, match=r"00\.csv is there already"):
+        run_batch(estimate_muscles, folder, out)
+    assert run_batch(estimate_muscles, folder, out, batch=Batch(format="sto")).summary["done"] == 1

@@ -179,3 +179,13 @@ def test_the_listening_test_is_blind_and_tallies(cli, video, tmp_path):
     }
     files[0].write_text(json.dumps(answers | {"test": "other"}))
     assert "another test" in cli("evaluate", "listening", *files, "-o", folder).err
+
+
+def test_variations_replace_their_own_earlier_takes_and_no_other_file(video, tmp_path):
+    (tmp_path / "a-2.mid").write_text("mine")
+    with pytest.raises(sinewy.SinewyError, match="would replace"):
+        sinewy.compose_music(video, tmp_path / "a.mid", variations=2)
+    assert (tmp_path / "a-2.mid").read_text() == "mine"
+    for seed in (1, 5):
+        score = sinewy.compose_music(video, tmp_path / "b.mid", variations=2, seed=seed)
+    assert score.summary["variations"][1]["seed"] == 6

@@ -113,6 +113,14 @@ def _plan(
         for path in (*planned, out / TABLE):
             if path.exists() and _identity(path) in kept:
                 raise SinewyError(f"{path} is an input, and is never overwritten; choose another folder")
+        # The user named none of these, so only this job's own earlier results may go.
+        ours = claimed | ({out / TABLE} if (out / LEDGER).is_dir() else set())
+        if not batch.redo and (
+            taken := sorted(path for path in {*planned, out / TABLE} - ours if path.exists())
+        ):
+            raise SinewyError(
+                f"{taken[0]} is there already; choose another folder, or replace it with --redo"
+            )
         write_entry(claims, outputs=sorted(path.relative_to(out).as_posix() for path in planned | claimed))
     return tasks
 

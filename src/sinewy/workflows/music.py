@@ -76,6 +76,12 @@ def compose_music(
     takes = [_files_of_take(planned, number, stem_names) for number in range(1, variations + 1)]
     written = [path for files, stem_files in takes for path in (*files, *stem_files.values())]
     plan_outputs(written, _EXTENSIONS, inputs)
+    for files, _ in takes[1:]:
+        for first, later in zip(planned, files, strict=True):
+            if later.exists() and not first.exists():
+                raise SinewyError(
+                    f"--variations would replace {later}, which is not an earlier take of {first.name}"
+                )
 
     audible = stems or any(path.suffix.lower() in (".mp4", ".wav") for path in planned)
     font = read_soundfont(Path(soundfont or asset_path("sound font"))) if audible else None
