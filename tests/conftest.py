@@ -9,6 +9,8 @@ from hypothesis import settings
 from sinewy.cli.main import main
 from sinewy.runtime.assets import ASSETS
 
+# PyTorch's threads spin while they wait for each other, which takes minutes when the other core is busy.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

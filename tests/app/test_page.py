@@ -313,3 +313,15 @@ def test_the_live_command_is_stopped_from_its_page(browser, tmp_path):
         finally:
             process.kill()
     assert (tmp_path / "kept.trc").stat().st_size
+
+
+def test_a_number_may_have_a_decimal_comma(page, samples):
+    view = open_view(page, "Muscles")
+    choose(view, samples.squat)
+    press(view, "Settings")
+    view.locator("[name=load]").press_sequentially("2,5")
+    press(view, "Apply")
+    expect(fact(view, "Settings")).to_have_text("load 2.5, load at hands")
+    view.locator("[name=load]").fill("1,000")
+    press(view, "Apply")
+    expect(view.get_by_role("alert").first).to_contain_text("decimals or thousands")

@@ -24,6 +24,12 @@ def test_written_beats_read_back(tmp_path, name, write):
         ("0.5\t0.5\t\n1.0\t1.0\t\n1.5\t1.5\t1\n2.0\t2.0\t\n", 1.5),
         ("0.5\t0.5\tclap\n1.0\t1.0\tclap\n1.5\t1.5\tclap\n2.0\t2.0\tclap\n", None),
         ("0.5\t0.5\t4\t\n1.0\t1.0\t1\t\n1.5\t1.5\t2\t\n2.0\t2.0\t3\t\n", 1),
+        ("0,5\n1\n1,50\n2,0\n", None),
+        ("time\n0,5\n1,0\n1,5\n2,0\n", None),
+        ("No,time_ms\n1,500\n2,1000\n3,1500\n4,2000\n", None),
+        ("time_ms\n500\n1000\n1500\n2000\n", None),
+        ("No,Seconds\n1,0.5\n2,1\n3,1.5\n4,2\n", None),
+        ("1,0.5\n2,1\n3,1.5\n4,2\n", None),
         ("time (ms)\n500\n1000\n1500\n2000\n", None),
     ],
 )
@@ -38,6 +44,9 @@ def test_edited_files(tmp_path, text, downbeat):
     [
         ("time\n1\n", "two beats or more"),
         ("500\n1000\n1500\n", "in seconds"),
+        ("1,500\n2,1000\n3,1500\n", "comma may mark decimals"),
+        ("00:00:01:09\n00:00:02:11\n00:00:03:13\n", "counts frames"),
+        ("0.12\n0.24\n0.36\n", "over 300 a minute"),
         ("1\n1.5\n1.52\n2\n", "at 1.5 s"),
     ],
 )

@@ -203,3 +203,14 @@ def test_a_first_row_with_a_spoilt_time_keeps_its_readings_like_any_other(tmp_pa
 def test_settings_under_the_header_are_not_data(tmp_path, label):
     log = read(tmp_path, CLEAN.replace("emg\n", f"emg\n{label},10,20\n"))
     np.testing.assert_allclose(log.values, VALUES)
+
+
+def test_a_boards_start_up_messages_are_no_header(tmp_path):
+    banner = "mode:DIO, clock div:1\nload:0x3fff0018,len:4\nentry 0x400806b4\n"
+    log = read(tmp_path, banner + "758,736\n759,735\n760,731\n", rate=50)
+    assert (log.names, log.values[0].tolist()) == (("1", "2"), [758, 736])
+
+
+def test_a_column_may_be_named_with_the_unit_that_its_header_shows(tmp_path):
+    log = read(tmp_path, CLEAN.replace("flex", "Flex (deg)"))
+    assert log["flex (deg)"].tolist() == log["Flex"].tolist() == VALUES[:, 0].tolist()

@@ -87,3 +87,9 @@ def test_a_format_keeps_the_start_time_or_says_how_far_its_clock_moved(tmp_path,
     assert read_motion(tmp_path / name).time[0] == pytest.approx(written)
     remark = f"{name} starts at {written} s, since it cannot hold the recording's {start} s"
     assert summary.get("format_limits", []) == [remark] * (start != written)
+
+
+def test_a_trc_that_a_spreadsheet_saved_as_csv(tmp_path):
+    convert(WALK, tmp_path / "w.trc")
+    (tmp_path / "w.csv").write_text((tmp_path / "w.trc").read_text().replace("\t", ","), "utf-8-sig")
+    np.testing.assert_array_equal(*(load_motion(tmp_path / name).positions for name in ("w.csv", "w.trc")))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sleeves import changed, error, fitted, flexions, saved, worn
 
-from sinewy import Motion, Signal, SinewyError, adapt_sleeve, fit_sleeve, run_sleeve
+from sinewy import Motion, Reading, Signal, SinewyError, adapt_sleeve, fit_sleeve, run_sleeve
 from sinewy.core.skeleton import BODY
 from sinewy.io.formats import read_signal
 from sinewy.sensors.recording import prepare
@@ -142,3 +142,61 @@ def test_the_demo_says_that_it_is_simulated(tmp_path):
     assert summary["error_deg"] < summary["error_unadapted_deg"] / 2
     assert any("simulated" in note for note in summary["notes"])
     assert all("simulated" in name and (tmp_path / name).exists() for name in summary["files"])
+
+
+def as_lines(path, log, *names, timer=False, stamp=False):
+    """A log with no header, as a sketch prints it."""
+    lines = []
+    for time, row in zip(log.time, log.select(*names).values, strict=True):
+        cells = [str(3000 + round(1000 * time))] * timer + [f"{value:.2f}" for value in row]
+        lines.append(f"12:00:{time:06.3f} -> " * stamp + ",".join(cells) + "\n")
+    path.write_text("".join(lines))
+    return path
+
+
+@pytest.fixture(scope="module")
+def headerless_model(tmp_path_factory):
+    log = as_lines(tmp_path_factory.mktemp("fit") / "fit.txt", worn(seed=0), "r3", "r4", "angle", timer=True)
+    return fit_sleeve(log, angle="4")
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize("stamp", [False, True])
+@pytest.mark.parametrize("timer", [False, True])
+def test_columns_without_a_header_are_found_whatever_clocks_come_first(
+    headerless_model, tmp_path, timer, stamp, labelled
+):
+    log = as_lines(tmp_path / "log.txt", worn(), "r3", "r4", *["angle"] * labelled, timer=timer, stamp=stamp)
+    angles = run_sleeve(headerless_model, log)
+    assert error(angles, worn()) < 4
+    assert angles.summary.get("error_deg") == (
+        pytest.approx(error(angles, worn()), abs=0.1) if labelled else None
+    )
+
+
+def test_a_timer_without_a_header_sets_the_rate_and_an_assumed_rate_is_noted(headerless_model, tmp_path):
+    slow = replace(worn(), time=worn().time[::5], values=worn().values[::5])
+    timed = run_sleeve(headerless_model, as_lines(tmp_path / "timed.txt", slow, "r3", "r4", timer=True))
+    assert timed.duration == pytest.approx(slow.duration)
+    bare = run_sleeve(headerless_model, as_lines(tmp_path / "bare.txt", slow, "r3", "r4"))
+    assert any("taken as 50 Hz" in note for note in bare.summary["notes"])
+
+
+@pytest.mark.parametrize("row", [0, 1, -2, -1])
+def test_a_cut_line_at_either_end_costs_one_row_and_not_the_channel(row):
+    log = worn()
+    values = log.values.copy()
+    values[row, log.names.index("r3")] = 9
+    angles = run_sleeve(fitted(), replace(log, values=values))
+    assert not angles.summary["left_out"]
+    assert np.nanmax(np.abs(angles["angle"] - run_sleeve(fitted(), log)["angle"])) < 4
+
+
+def test_a_sleeve_wired_the_other_way_round_is_not_trusted(data):
+    first, second = (read_signal(data / f"sleeve/participant2_{n}.csv", Reading(rate=50)) for n in (1, 2))
+    sleeve = fit_sleeve(first, channels="r1,r6")
+    readings = second.select("r1", "r6")
+    summary = run_sleeve(sleeve, replace(readings, values=1023 - readings.values)).summary
+    assert not summary["quality"]["trusted"]
+    assert any("rewired" in note for note in summary["notes"])
+    assert run_sleeve(sleeve, readings).summary["quality"]["trusted"]

@@ -10,7 +10,7 @@ from sinewy.runtime.assets import asset_path
 from sinewy.workflows.load import load_motion
 from sinewy.workflows.sleeve import adapt_sleeve, export_sleeve, fit_sleeve, run_sleeve
 from sinewy.workflows.sleeve_demo import demo_sleeve
-from sinewy.workflows.sleeve_files import load_sleeve, read_wearings
+from sinewy.workflows.sleeve_files import load_sleeve, read_wearings, sleeve_columns
 
 
 def _degrees(value: float | None) -> str | None:
@@ -72,7 +72,8 @@ def adapt(
     curves = {"before": before["angle"], "after": after["angle"]}
     if "error_deg" in summary:
         (signal,) = read_wearings(log, rate=rate, default_rate=sleeve.rate).values()
-        curves["known"] = signal[sleeve.label]
+        known = sleeve_columns(sleeve, signal, channels)[1]
+        curves |= {} if known is None else {"known": known}
     return {
         "verdict": summary["verdict"],
         "reason": summary["reason"],

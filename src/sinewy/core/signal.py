@@ -1,6 +1,7 @@
 """Named channels over time."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,13 @@ class Signal(Timeline, Summarised):
     def _column(self, name: str) -> int:
         if name in self.names:
             return self.names.index(name)
-        folded = [known.strip().casefold() for known in self.names]
-        if folded.count(name.strip().casefold()) != 1:
+        wanted = name.strip().casefold()
+        # Readers take a header's unit off its name.
+        found = [
+            column
+            for column, (known, unit) in enumerate(zip_longest(self.names, self.units, fillvalue=""))
+            if wanted in (spelling.strip().casefold() for spelling in (known, f"{known} ({unit})"))
+        ]
+        if len(found) != 1:
             raise SinewyError(f"there is no column {name!r}; the columns are {', '.join(self.names)}")
-        return folded.index(name.strip().casefold())
+        return found[0]

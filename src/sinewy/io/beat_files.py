@@ -1,11 +1,14 @@
 """Beats as CSV and as Audacity labels."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from sinewy.core.errors import SinewyError
 from sinewy.core.rhythm import TEMPO_LIMITS, Beats, Rhythm
+from sinewy.core.types import Array
+from sinewy.io.clock import seconds_in, timers
 from sinewy.io.csv import write_rows
 from sinewy.io.sheet import read_sheet
 
@@ -22,20 +25,51 @@ def write_labels(path: Path, rhythm: Rhythm) -> None:
     path.write_text("".join(f"{time:.6f}\t{time:.6f}\t{place}\n" for time, place in labels), "utf-8")
 
 
-def read_beats(path: Path) -> Beats:
-    """Either file, after a person has moved, added or removed rows; or a bare column of seconds."""
+def _column_with_commas(text: str, name: str) -> Array | None:
+    """The seconds in a single column with decimal commas, which would pass for two columns."""
+    rows = re.findall(r"(?m)^\d.*", text)
+    two_names = re.search(r"(?m)^[^\d\n].*,.*\n\d", text)
+    # A place in the bar is from 1 to 4.
+    if two_names or not re.search(r"(?m)^\d+,(\d\d|[5-9])", text):
+        return None
+    if not all(re.fullmatch(r"\d+(,\d+)?\s*", row) for row in rows):
+        return None
+    times = np.array([float(row.replace(",", ".")) for row in rows])
+    if (np.diff(times.astype(int)) == 1).all():
+        raise SinewyError(
+            f"{name}: a comma may mark decimals here, or follow a row's number; use decimal points"
+        )
+    return times
+
+
+def _listed(path: Path) -> tuple[Array, Array]:
+    """The seconds of all rows, and of those that begin a bar."""
     sheet = read_sheet(path, ragged=True)
-    names = [name.casefold() for name in sheet.names]
-    clock = names.index("time") if "time" in names else sheet.numeric[0]
+    text = path.read_text("utf-8-sig", errors="replace")
+    if timecode := re.search(r"\b\d\d:\d\d:\d\d[:;]\d\d(?![\d.,])", text):
+        raise SinewyError(
+            f"{path.name}: {timecode[0]} counts frames of an unknown rate; give the beats in seconds"
+        )
+    if (times := _column_with_commas(text, path.name)) is not None:
+        return times, times[:0]
+    if sheet.notes:
+        raise SinewyError(f"{path.name}: {sheet.notes[0]}")
+    names, named = [name.casefold() for name in sheet.names], timers(sheet)
+    # Rows may be numbered, and so may the places in the bar. Beats seldom all fall on whole seconds.
+    fractional = [index for index in sheet.numeric if np.nan_to_num(sheet.columns[index] % 1).any()]
+    clock = next(iter([*named, *fractional, *sheet.numeric]))
     # Without a header, as in Audacity's labels, the place in the bar comes last.
     last = max((index for index in sheet.numeric if np.isfinite(sheet.columns[index]).any()), default=clock)
     marks = names.index("beat") if "beat" in names else last if names[0] == "1" else clock
     times, places = sheet.numbers([clock, marks]).T
-    if sheet.notes:
-        raise SinewyError(f"{path.name}: {sheet.notes[0]}")
-    times = times / (1000 if sheet.units[clock].lower() == "ms" else 1)
     numbered = not np.array_equal(places, times, equal_nan=True)
-    downbeats = times[numbered & (places == 1) & np.isfinite(times)]
+    times = times * (seconds_in(named.get(clock) or sheet.units[clock]) or 1)
+    return times, times[numbered & (places == 1) & np.isfinite(times)]
+
+
+def read_beats(path: Path) -> Beats:
+    """Either file, after a person has moved, added or removed rows; or a bare column of seconds."""
+    times, downbeats = _listed(path)
     times = np.unique(times[np.isfinite(times)])
     if len(times) < 2:
         raise SinewyError(f"{path.name} must list two beats or more, in seconds")
@@ -43,6 +77,10 @@ def read_beats(path: Path) -> Beats:
     if np.median(intervals) > 60 / TEMPO_LIMITS[0]:
         raise SinewyError(
             f"the beats in {path.name} are {np.median(intervals):g} apart; they must be in seconds"
+        )
+    if np.median(intervals) < 60 / TEMPO_LIMITS[1] * 0.99:
+        raise SinewyError(
+            f"the beats in {path.name} are over {TEMPO_LIMITS[1]} a minute; they must be in seconds"
         )
     if intervals.min() < 0.1:
         raise SinewyError(

@@ -52,12 +52,15 @@ def _plain(name: str) -> str:
     return re.sub(r"[^\w\ufffd]|_", "", name.casefold())
 
 
-def time_rows(sheet: Sheet, rate: float | None) -> Timing:
-    """By the table's own clock; by `rate` if it has none, or one that is too coarse or confused to use."""
-    timers = _timers(sheet)
+def time_rows(sheet: Sheet, rate: float | None, *, guess: bool = False) -> Timing:
+    """By the table's own clock; by `rate` if it has none, or one that is too coarse or confused to use.
+
+    With `guess`, nobody has stated the rate, and so a timer that has no header counts as a clock too.
+    """
+    named = timers(sheet)
     counters = [index for index in sheet.numeric if _FRAME.fullmatch(_plain(sheet.names[index]))]
-    columns = [*timers, *counters]
-    for index, unit in timers.items():
+    columns = [*named, *counters]
+    for index, unit in ((_unnamed_timer(sheet) if guess else {}) | named).items():
         ticks = sheet.columns[index]
         if _advances(ticks) and not (rate and np.mean(np.diff(ticks, prepend=np.nan) == 0) > 0.2):
             try:
@@ -67,7 +70,7 @@ def time_rows(sheet: Sheet, rate: float | None) -> Timing:
                     raise
     if not rate:
         raise NoClockError(sheet.file)
-    notes: list[str] = []
+    notes = [f"No clock could be used, so the rate was taken as {rate:.4g} Hz; --rate gives another."] * guess
     frames = np.arange(len(sheet.columns[0]), dtype=float)
     counted = [
         sheet.columns[i] for i in counters if _advances(sheet.columns[i]) and _runs_one_way(sheet.columns[i])
@@ -78,17 +81,33 @@ def time_rows(sheet: Sheet, rate: float | None) -> Timing:
     return Timing(time - time[0], rows, columns, notes, None)
 
 
-def _timers(sheet: Sheet) -> dict[int, str]:
+def timers(sheet: Sheet) -> dict[int, str]:
     """The columns of time with their units, best first."""
-    timers = {}
+    found = {}
     for index in sheet.numeric:
         name, unit = _plain(re.sub(r"(?i)^(time|timestamp)s$", r"\1", sheet.names[index])), sheet.units[index]
         match = _TIME.fullmatch(name + unit.lower() * (name == "x")) or _UNIT_ALONE.fullmatch(name)
         # A muscle may be called TS, too.
         if unit == "clock" or (match and (name.startswith("time") or _runs_one_way(sheet.columns[index]))):
-            timers[index] = unit or (match and match[1]) or ""
+            found[index] = unit or (match and match[1]) or ""
     # A device's own timer comes before the time at which its lines arrived.
-    return dict(sorted(timers.items(), key=lambda timer: timer[1] == "clock"))
+    return dict(sorted(found.items(), key=lambda timer: timer[1] == "clock"))
+
+
+def _unnamed_timer(sheet: Sheet) -> dict[int, str]:
+    """A first column with no header that goes up by a steady whole step, as an Arduino's `millis()` does."""
+    first = next((index for index in sheet.numeric if sheet.units[index] != "clock"), None)
+    if first is None or not sheet.names[first].isdigit() or len(sheet.columns[first]) < 20:
+        return {}
+    steps = np.diff(sheet.columns[first])
+    step = np.median(np.nan_to_num(steps))
+    steady = step >= 2 and np.mean((np.abs(steps - step) <= step / 2) & (steps % 1 == 0)) > 0.9
+    return {first: ""} if steady else {}
+
+
+def seconds_in(unit: str) -> float | None:
+    """The length of a unit of time, however it is spelt."""
+    return next((seconds for name, seconds in _SECONDS.items() if re.fullmatch(name, unit.lower())), None)
 
 
 def _by_clock(readings: Array, unit: str, name: str, columns: list[int]) -> Timing:
@@ -139,9 +158,8 @@ def _unwrap(ticks: Array, clock: bool, notes: list[str]) -> Array:
 
 
 def _seconds_per_tick(ticks: Array, unit: str, name: str, notes: list[str]) -> float:
-    for spelling, seconds in _SECONDS.items():
-        if re.fullmatch(spelling, unit.lower()):
-            return seconds
+    if stated := seconds_in(unit):
+        return stated
     steps = np.abs(np.diff(ticks[np.isfinite(ticks)]))
     if unit == "clock" or not steps.any():
         return 1.0

@@ -70,6 +70,9 @@ def _table(path: Path) -> Export:
 
 
 def _table_points(path: Path, reading: Reading) -> Points:
+    with path.open("rb") as file:
+        if b"PathFileType" in file.read(20):  # a TRC that a spreadsheet has saved under its own extension
+            return read_trc(path, reading)
     export = _table(path)
     if export.format == "OpenSim":
         signal = table_log(export, reading.rate).signal
@@ -100,7 +103,7 @@ def read_log(path: Path, reading: Reading = AS_RECORDED, default_rate: float | N
     if not reader and (path.is_dir() or path.suffix.lower() in (*MOTION_READERS, *VIDEO_EXTENSIONS)):
         raise SinewyError(f"{path.name} has no channels; `sinewy angles` writes a motion's joint angles")
     with np.errstate(all="ignore"):
-        log = Log(reader(path, reading)) if reader else table_log(_table(path), reading.rate or default_rate)
+        log = Log(reader(path, reading)) if reader else table_log(_table(path), reading.rate, default_rate)
     return replace(log, signal=log.signal.noting(notes=unused_rate(log.signal.time, reading.rate)))
 
 

@@ -13,6 +13,9 @@ Row = list[str]
 # Line noise in a number, or what a spreadsheet shows in place of one; not a label such as `100% MVC` or `R0`.
 _SPOILT_NUMBER = re.compile(r"\S?\d*[.,]\S*\d\S*|\d+\S\d+|\S*\ufffd.*|##+|#[A-Z/0]+[!?]")
 
+# What comes before a board's last start-up message is neither header nor data.
+_BOOT_ADDRESS = re.compile(r"\b(?:load|entry)[: ]0x[0-9a-f]{8}")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -56,6 +59,8 @@ def find_layout(lines: list[str], name: str) -> Layout:
     for index in filled:
         rows.append(split(lines[index], separator))
         kinds += _row_kind(rows[-1], numeric, first=not kinds)
+        if _BOOT_ADDRESS.search(lines[index]) and not kinds.endswith("d"):
+            kinds = "-" * len(kinds)
         if kinds.endswith("ddd") and 2 * len(rows[-1]) > width:
             break
     if "d" not in kinds:

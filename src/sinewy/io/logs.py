@@ -39,9 +39,10 @@ class Log:
         }
 
 
-def table_log(export: Export, rate: float | None) -> Log:
+def table_log(export: Export, rate: float | None, default_rate: float | None = None) -> Log:
     sheet = export.sheet
-    timing = time_rows(sheet, export.rate or rate)
+    stated = export.rate or rate
+    timing = time_rows(sheet, stated or default_rate, guess=not stated)
     limits.within(limits.SIGNAL_SECONDS, np.ptp(timing.time), "seconds", sheet.file)
     numeric = set(sheet.numeric)
     unnamed = [i for i in numeric if not sheet.names[i] or sheet.names[i].isdigit()]

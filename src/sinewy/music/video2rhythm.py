@@ -86,7 +86,10 @@ def _own_beats(
         pulse = fit_to_accents(accents[0] - origin, accents[1], movement.time[-1] - origin, tempo)
         source = "accents"
         if not tempo:
-            notes = ["The movement has no clear pulse, so a steady tempo was fitted to its accents."]
+            notes = [
+                "The movement has no clear pulse, so a steady tempo was fitted to its accents. "
+                "Others may suit it as well; --tempo sets one."
+            ]
     elif clarity < _CLEAR_PULSE:
         notes = [
             "The pulse is faint. Check it in the plot of `sinewy beats`; --tempo and --first-beat fix it."

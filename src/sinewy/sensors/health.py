@@ -42,13 +42,18 @@ def _leaps(values: Array) -> Array:
 
 
 def _spikes(values: Array) -> Array:
-    """(rows,) readings that leap away and come straight back."""
+    """(rows,) readings that leap away and straight back, or leap at either end, as a cut line does."""
     spikes = np.zeros(len(values), bool)
     leaps = np.flatnonzero(_leaps(values))
     for away, back in zip(leaps.tolist(), leaps[1:].tolist(), strict=False):
         if back - away <= _LONGEST_SPIKE and not spikes[away]:
             excursion = abs(values[away + 1] - values[away])
             spikes[away + 1 : back + 1] = abs(values[back + 1] - values[away]) < 0.5 * excursion
+    for leap in leaps[~spikes[leaps] & ~spikes[leaps + 1]].tolist():
+        if leap < _LONGEST_SPIKE:
+            spikes[: leap + 1] = True
+        elif leap + 1 >= len(values) - _LONGEST_SPIKE:
+            spikes[leap + 1 :] = True
     return spikes
 
 

@@ -23,6 +23,7 @@ _LEAST_SECONDS = 3.0
 _LEAST_RANGE = 10.0  # degrees
 _AT_REST = 0.15  # of the channels' span
 _FAMILIAR = (-0.5, 1.8)
+_REWIRED = 5  # spans from the middle of the fitted range
 
 
 class SelfAdapting(Protocol):
@@ -58,14 +59,29 @@ class Sleeve:
     rate: float
     summary: Summary = field(default_factory=dict)
 
+    def unnamed_columns(self, rows: Array) -> tuple[str, ...]:
+        """What each of some unnamed (rows, columns) is. A spare first column must be a clock, and gets ""."""
+        layouts, count, clocked = [self.columns, self.channels], rows.shape[1], climbs(rows[:, 0])
+        if self.label.isdigit():
+            layouts.insert(0, tuple(sorted((*self.columns, self.label), key=int)))
+        spare = [(), ("",)] if clocked else [()]
+        fitting = [
+            (*first, *layout) for layout in layouts for first in spare if len(first) + len(layout) == count
+        ]
+        # A few rows climb by chance, but no sensor does so throughout a recording.
+        fitting = [
+            names for names in fitting if not (clocked and len(rows) > 20 and names[0] in self.channels)
+        ] or fitting
+        if not fitting:
+            raise SinewyError(
+                f"{count} unnamed columns do not match the fitted ones, {', '.join(self.columns)}; "
+                "see --channels"
+            )
+        return fitting[0]
+
     def positions(self, rows: Array) -> list[int]:
-        """Where the channels are among unnamed (rows, columns). A spare first column must be a clock."""
-        count = rows.shape[1]
-        for clock in (0, 1) if climbs(rows[:, 0]) else (0,):
-            for layout in (self.columns, self.channels):
-                if count == clock + len(layout):
-                    return [clock + layout.index(name) for name in self.channels]
-        raise SinewyError(f"{count} unnamed columns do not match the fitted ones: {', '.join(self.columns)}")
+        """Where the channels are among unnamed (rows, columns)."""
+        return list(map(self.unnamed_columns(rows).index, self.channels))
 
     def prepare(self, log: Signal) -> Recording:
         """`log` holds the channels, in order."""
@@ -82,6 +98,15 @@ class Sleeve:
         stretch = self.model.axes.stretch(recording.readings)[..., None]
         level = wearing.without(recording.left_out).correct_taps(stretch, span).sum(axis=1) / span.sum()
         return float(np.mean((level < _FAMILIAR[0]) | (level > _FAMILIAR[1])))
+
+    def seems_rewired(self, recording: Recording) -> bool:
+        """Whether the readings lie further from the fitted ones than any slip takes them.
+
+        Adapting brings them back, but cannot tell whether they now fall where they rose.
+        """
+        axes, used = self.model.axes, ~recording.left_out
+        level = np.median(axes.stretch(recording.readings)[:, used].sum(axis=1)) / axes.span[used].sum()
+        return bool(abs(level - 0.5) > _REWIRED)
 
     def without_faults(self, recording: Recording) -> "Sleeve":
         if not isinstance(self.model, SlipModel):
@@ -132,8 +157,17 @@ def fit_channels(
 ) -> tuple[Model, Array]:
     """A model of recordings with their (rows,) labels, and which of the (channels,) it could use."""
     pieces = [piece for recording, labels in wearings for piece in labelled_pieces(recording, labels)]
-    if sum(len(piece.angles) for piece in pieces) < _LEAST_SECONDS * RATE:
-        raise SinewyError(f"fitting takes at least {_LEAST_SECONDS:.0f} s of readings with known angles")
+    if (seconds := sum(len(piece.angles) for piece in pieces) / RATE) < _LEAST_SECONDS:
+        logged = sum(np.ptp(recording.time) for recording, _ in wearings)
+        advice = (
+            "check --rate, which is in rows a second"
+            if logged < _LEAST_SECONDS
+            else "check the angles, or --offset"
+        )
+        raise SinewyError(
+            f"fitting takes at least {_LEAST_SECONDS:.0f} s of readings with known angles, "
+            f"and there are {seconds:.1f} s of {logged:.1f} s; {advice}"
+        )
     readings, angles = joined(pieces)
     if (swing := np.ptp(np.percentile(angles, [2, 98]))) < _LEAST_RANGE:
         raise SinewyError(

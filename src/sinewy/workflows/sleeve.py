@@ -24,7 +24,7 @@ from sinewy.workflows.sleeve_files import (
     default_model,
     load_sleeve,
     read_wearings,
-    sleeve_channels,
+    sleeve_columns,
     write_sleeve,
 )
 from sinewy.workflows.sleeve_fit import fit_sleeve as fit_sleeve
@@ -40,15 +40,15 @@ class _Result(NamedTuple):
 
 
 def _follow(sleeve: Sleeve, name: str, log: Signal, channels: Names | None, adapt: bool) -> _Result:
-    recording = sleeve.prepare(sleeve_channels(sleeve, log, channels))
+    # Known angles are compared with, and never used.
+    readings, known = sleeve_columns(sleeve, log, channels)
+    recording = sleeve.prepare(readings)
     if adapt:
         adapted, verdict, after, slips = follow(sleeve, recording)
     else:
         adapted, verdict, after, slips = sleeve, None, sleeve.angles(recording), []
     before = sleeve.angles(recording) if verdict and verdict.outcome == "applied" else None
     summary = wearing_summary(name, adapted, recording, verdict, after, slips)
-    # Known angles are compared with, and never used.
-    known = log[sleeve.label] if sleeve.label.casefold() in map(str.casefold, log.names) else None
     if known is not None:
         summary["error_deg"] = mean_error(after, known)
         summary["error_unadapted_deg"] = mean_error(after if before is None else before, known)

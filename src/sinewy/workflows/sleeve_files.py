@@ -9,7 +9,7 @@ import numpy as np
 from sinewy.core.errors import SinewyError
 from sinewy.core.reading import Reading
 from sinewy.core.signal import Signal
-from sinewy.core.types import PathLike
+from sinewy.core.types import Array, PathLike
 from sinewy.io.formats import read_log
 from sinewy.io.logs import Log
 from sinewy.io.store import read_store, write_store
@@ -87,14 +87,17 @@ def as_names(names: Names) -> list[str]:
     return parts
 
 
-def sleeve_channels(sleeve: Sleeve, log: Signal, channels: Names | None = None) -> Signal:
-    """The sleeve's channels in a log: by the names given, by their own, or by place if it has no header."""
-    if channels is not None:
-        chosen = as_names(channels)
-        if len(chosen) != len(sleeve.channels):
-            raise SinewyError(f"--channels must name the columns for {', '.join(sleeve.channels)}, in order")
-    elif all(name.isdigit() for name in log.names) and not all(name.isdigit() for name in sleeve.channels):
-        chosen = [log.names[place] for place in sleeve.positions(log.values)]
-    else:
-        chosen = list(sleeve.channels)
-    return replace(log.select(*chosen), names=sleeve.channels)
+def sleeve_columns(sleeve: Sleeve, log: Signal, channels: Names | None = None) -> tuple[Signal, Array | None]:
+    """The sleeve's channels in a log, and its (rows,) known angles if it has them.
+
+    They are found by the names given, by their own, or by place if the log has no header.
+    """
+    chosen = list(sleeve.channels) if channels is None else as_names(channels)
+    if len(chosen) != len(sleeve.channels):
+        raise SinewyError(f"--channels must name the columns for {', '.join(sleeve.channels)}, in order")
+    if channels is None and all(name.isdigit() for name in log.names):
+        log = replace(log, names=sleeve.unnamed_columns(log.values))
+    # Once the channels have moved, a column's number no longer says that it holds the angles.
+    moved = sleeve.label.isdigit() and tuple(chosen) != sleeve.channels
+    labelled = not moved and sleeve.label.casefold() in map(str.casefold, log.names)
+    return replace(log.select(*chosen), names=sleeve.channels), log[sleeve.label] if labelled else None

@@ -12,6 +12,7 @@ from sinewy.core.motion import Motion
 from sinewy.core.reading import AS_RECORDED, Reading
 from sinewy.core.signal import Signal
 from sinewy.core.summary import provenance
+from sinewy.core.timeline import climbs
 from sinewy.core.types import Array, PathLike, Paths, Summary
 from sinewy.kinematics.filters import interpolate, smooth
 from sinewy.sensors.fit import fit_model
@@ -69,10 +70,13 @@ def fit_sleeve(
         raise SinewyError("--video labels one recording" if wearings else "give a log to fit to")
 
     first = wearings[0][1]
+    chosen = None if channels is None else first.select(*as_names(channels)).names
+    if video is None:
+        (angle,) = first.select(angle).names
     columns = [name for name in first.names if name.casefold() != angle.strip().casefold()]
-    names = (
-        first.select(*as_names(channels)).names if channels is not None else _sensors(first, columns, group)
-    )
+    if columns and columns[0].isdigit() and climbs(first[columns[0]]) and columns[0] not in (chosen or ()):
+        del columns[0]  # a timer, which later logs may or may not have
+    names = chosen or _sensors(first, columns, group)
     if not set(names) <= set(columns):
         raise SinewyError(f"{angle} holds the known angles, so it cannot be a channel too")
     if len(names) > MOST_CHANNELS:

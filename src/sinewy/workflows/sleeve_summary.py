@@ -38,6 +38,10 @@ def wearing_summary(
         sleeve.share_outside(recording.between(max(slips, default=-np.inf), np.inf)),
     )
     doubt = recording.doubt or ("the readings lie outside the fitted range" if outside > 0.2 else None)
+    if not doubt and sleeve.seems_rewired(recording):
+        doubt = (
+            "the readings lie far from the fitted ones, as if the sleeve were rewired and needed a new fit"
+        )
     least, most = np.percentile(known, [2, 98]).tolist()
     return {
         "verdict": verdict.outcome if verdict else "not asked",

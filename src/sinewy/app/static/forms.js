@@ -54,18 +54,26 @@ export function field(label, name, input, flag = name) {
   return input.type === "checkbox" ? h("label.tick", input, words) : h("label.field", words, input);
 }
 
-export const number = (placeholder = "") => h("input", { type: "number", step: "any", placeholder });
+// A browser's own number field drops a comma that its language does not expect, so that 2,5 becomes 25.
+export const number = (placeholder = "") => h("input", { type: "text", inputMode: "decimal", placeholder });
 export const text = (placeholder = "") => h("input", { type: "text", placeholder, spellcheck: false });
 export const tick = (checked = false) => h("input", { type: "checkbox", checked });
 export const choice = (entries, select = h("select")) => fill(select, entries.map(([value, label]) => new Option(label, value)));
+
+function numberIn({ name, value }) {
+  const flag = `--${name.replace("_", "-")}`;
+  if (/^\s*[1-9]\d{0,2},\d{3}\s*$/.test(value)) throw new Error(`${flag}: the comma in ${value} may mark decimals or thousands`);
+  const found = Number(value.replace(",", "."));
+  if (!Number.isFinite(found)) throw new Error(`${flag} is not a number`);
+  return found;
+}
 
 /** The values of the named controls inside an element, less those left empty. */
 export function values(element) {
   const found = {};
   for (const input of element.querySelectorAll("[name]")) {
-    if (input.validity.badInput) throw new Error(`--${input.name.replace("_", "-")} is not a number`);
-    const value = { checkbox: input.checked, number: input.valueAsNumber }[input.type] ?? input.value;
-    if (input.value !== "") found[input.name] = value;
+    if (input.value.trim() === "") continue;
+    found[input.name] = input.type === "checkbox" ? input.checked : input.inputMode === "decimal" ? numberIn(input) : input.value;
   }
   return found;
 }
