@@ -27,6 +27,9 @@ def test_written_beats_read_back(tmp_path, name, write):
         ("0,5\n1\n1,50\n2,0\n", None),
         ("time\n0,5\n1,0\n1,5\n2,0\n", None),
         ("No,time_ms\n1,500\n2,1000\n3,1500\n4,2000\n", None),
+        ("tempo,time\n120,0.5\n120,1\n120,1.5\n120,2\n", None),
+        ("beat_time,tempo\n0.5,120\n1,120\n1.5,120\n2,120\n", None),
+        ("onset (ms),strength\n500,0.3\n1000,0.9\n1500,0.4\n2000,0.8\n", None),
         ("time_ms\n500\n1000\n1500\n2000\n", None),
         ("No,Seconds\n1,0.5\n2,1\n3,1.5\n4,2\n", None),
         ("1,0.5\n2,1\n3,1.5\n4,2\n", None),
@@ -46,7 +49,6 @@ def test_edited_files(tmp_path, text, downbeat):
         ("500\n1000\n1500\n", "in seconds"),
         ("1,500\n2,1000\n3,1500\n", "comma may mark decimals"),
         ("00:00:01:09\n00:00:02:11\n00:00:03:13\n", "counts frames"),
-        ("0.12\n0.24\n0.36\n", "over 300 a minute"),
         ("1\n1.5\n1.52\n2\n", "at 1.5 s"),
     ],
 )

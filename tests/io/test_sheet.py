@@ -214,3 +214,32 @@ def test_a_boards_start_up_messages_are_no_header(tmp_path):
 def test_a_column_may_be_named_with_the_unit_that_its_header_shows(tmp_path):
     log = read(tmp_path, CLEAN.replace("flex", "Flex (deg)"))
     assert log["flex (deg)"].tolist() == log["Flex"].tolist() == VALUES[:, 0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("step", "stamped", "expected", "rate"),
+    [
+        (20, None, None, 50),
+        (20_000, None, None, 50),
+        (500, None, None, None),
+        (500, None, 2, 2),
+        (500, 2, None, 2),
+        (250, 4000, None, 4000),
+        (2, 50, None, 50),
+    ],
+)
+def test_a_timer_with_no_header_is_used_only_if_its_unit_is_clear(tmp_path, step, stamped, expected, rate):
+    stamps = [
+        f"12:{row / stamped // 60:02.0f}:{row / stamped % 60:06.3f} -> " if stamped else ""
+        for row in range(2400)
+    ]
+    (tmp_path / "log.txt").write_text(
+        "".join(f"{at}{step * row},{row % 7}\n" for row, at in enumerate(stamps))
+    )
+    if rate is None:
+        with pytest.raises(SinewyError, match="--rate"):
+            read_log(tmp_path / "log.txt")
+    else:
+        assert read_log(tmp_path / "log.txt", default_rate=expected).signal.rate == pytest.approx(
+            rate, rel=0.01
+        )

@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 from footage import film
@@ -86,3 +87,14 @@ def test_frames_that_go_back_in_time_are_known_to_be_lost(tmp_path):
     path = film(tmp_path / "v.ts", [MARKED] * 75)
     path.write_bytes(path.read_bytes() * 2)
     assert played(path) == (75, True)
+
+
+def test_a_last_frame_that_is_held_is_no_damage(tmp_path):
+    with av.open(film(tmp_path / "v.mkv", [MARKED])) as source, av.open(tmp_path / "held.mkv", "w") as copy:
+        packet = next(source.demux(video=0))
+        packet.stream, packet.duration = copy.add_stream_from_template(source.streams.video[0]), 2000
+        packet.dts = packet.pts
+        copy.mux(packet)
+    with Video(tmp_path / "held.mkv") as video:
+        assert video.duration == pytest.approx(2)
+    assert played(tmp_path / "held.mkv") == (1, False)

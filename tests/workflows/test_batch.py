@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from dancing import dancer
 from walker import filmed, walk
 
 from sinewy import (
@@ -233,3 +234,13 @@ def test_another_jobs_results_are_not_replaced_but_may_share_the_folder(tmp_path
     with pytest.raises(SinewyError, match=r"00\.csv is there already"):
         run_batch(estimate_muscles, folder, out)
     assert run_batch(estimate_muscles, folder, out, batch=Batch(format="sto")).summary["done"] == 1
+    run_batch(estimate_muscles, folder, out, batch=Batch(redo=True))
+    with pytest.raises(SinewyError, match=r"00\.csv is there already"):
+        run_batch(joint_angles, folder, out)
+
+
+def test_a_folder_run_replaces_its_own_variations(tmp_path):
+    folder, out = clips(tmp_path, 1, dancer(seconds=4)), tmp_path / "out"
+    for _ in range(2):
+        assert run_batch("compose_music", folder, out, variations=2).summary["done"] == 1
+        (out / "00.mid").unlink()

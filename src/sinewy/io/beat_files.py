@@ -10,7 +10,7 @@ from sinewy.core.rhythm import TEMPO_LIMITS, Beats, Rhythm
 from sinewy.core.types import Array
 from sinewy.io.clock import seconds_in, timers
 from sinewy.io.csv import write_rows
-from sinewy.io.sheet import read_sheet
+from sinewy.io.sheet import Sheet, read_sheet
 
 
 def write_beats(path: Path, rhythm: Rhythm) -> None:
@@ -42,6 +42,19 @@ def _column_with_commas(text: str, name: str) -> Array | None:
     return times
 
 
+def _clock(sheet: Sheet) -> tuple[int, str]:
+    """The column of times, and its unit: by its name, or else the first that does not number the rows."""
+    # `tempo` is time in Italian, but not in a table of beats.
+    for index, unit in timers(sheet).items():
+        if sheet.names[index].casefold() != "tempo":
+            return index, unit
+    first, *others = sheet.numeric
+    if others and (np.diff(sheet.columns[first]) == 1).all() and not seconds_in(sheet.units[first]):
+        following = sheet.columns[others[0]]
+        first = others[0] if (np.diff(following) >= 0.1).all() and (following % 1).any() else first
+    return first, sheet.units[first]
+
+
 def _listed(path: Path) -> tuple[Array, Array]:
     """The seconds of all rows, and of those that begin a bar."""
     sheet = read_sheet(path, ragged=True)
@@ -54,16 +67,13 @@ def _listed(path: Path) -> tuple[Array, Array]:
         return times, times[:0]
     if sheet.notes:
         raise SinewyError(f"{path.name}: {sheet.notes[0]}")
-    names, named = [name.casefold() for name in sheet.names], timers(sheet)
-    # Rows may be numbered, and so may the places in the bar. Beats seldom all fall on whole seconds.
-    fractional = [index for index in sheet.numeric if np.nan_to_num(sheet.columns[index] % 1).any()]
-    clock = next(iter([*named, *fractional, *sheet.numeric]))
+    names, (clock, unit) = [name.casefold() for name in sheet.names], _clock(sheet)
     # Without a header, as in Audacity's labels, the place in the bar comes last.
     last = max((index for index in sheet.numeric if np.isfinite(sheet.columns[index]).any()), default=clock)
     marks = names.index("beat") if "beat" in names else last if names[0] == "1" else clock
     times, places = sheet.numbers([clock, marks]).T
     numbered = not np.array_equal(places, times, equal_nan=True)
-    times = times * (seconds_in(named.get(clock) or sheet.units[clock]) or 1)
+    times = times * (seconds_in(unit) or 1)
     return times, times[numbered & (places == 1) & np.isfinite(times)]
 
 
@@ -77,10 +87,6 @@ def read_beats(path: Path) -> Beats:
     if np.median(intervals) > 60 / TEMPO_LIMITS[0]:
         raise SinewyError(
             f"the beats in {path.name} are {np.median(intervals):g} apart; they must be in seconds"
-        )
-    if np.median(intervals) < 60 / TEMPO_LIMITS[1] * 0.99:
-        raise SinewyError(
-            f"the beats in {path.name} are over {TEMPO_LIMITS[1]} a minute; they must be in seconds"
         )
     if intervals.min() < 0.1:
         raise SinewyError(

@@ -60,7 +60,7 @@ def time_rows(sheet: Sheet, rate: float | None, *, guess: bool = False) -> Timin
     named = timers(sheet)
     counters = [index for index in sheet.numeric if _FRAME.fullmatch(_plain(sheet.names[index]))]
     columns = [*named, *counters]
-    for index, unit in ((_unnamed_timer(sheet) if guess else {}) | named).items():
+    for index, unit in ((_unnamed_timer(sheet, named, rate) if guess else {}) | named).items():
         ticks = sheet.columns[index]
         if _advances(ticks) and not (rate and np.mean(np.diff(ticks, prepend=np.nan) == 0) > 0.2):
             try:
@@ -94,15 +94,26 @@ def timers(sheet: Sheet) -> dict[int, str]:
     return dict(sorted(found.items(), key=lambda timer: timer[1] == "clock"))
 
 
-def _unnamed_timer(sheet: Sheet) -> dict[int, str]:
-    """A first column with no header that goes up by a steady whole step, as an Arduino's `millis()` does."""
-    first = next((index for index in sheet.numeric if sheet.units[index] != "clock"), None)
+def _unnamed_timer(sheet: Sheet, named: dict[int, str], rate: float | None) -> dict[int, str]:
+    """A first column with no header that goes up by a steady whole step, as `millis()` or `micros()` does.
+
+    Its unit must suit the lines' stamps, or else the expected rate, or else be the only likely one.
+    """
+    first = next((index for index in sheet.numeric if index not in named), None)
     if first is None or not sheet.names[first].isdigit() or len(sheet.columns[first]) < 20:
         return {}
     steps = np.diff(sheet.columns[first])
     step = np.median(np.nan_to_num(steps))
-    steady = step >= 2 and np.mean((np.abs(steps - step) <= step / 2) & (steps % 1 == 0)) > 0.9
-    return {first: ""} if steady else {}
+    if step < 2 or np.mean((np.abs(steps - step) <= step / 2) & (steps % 1 == 0)) <= 0.9:
+        return {}
+    if named:
+        stamps = sheet.columns[next(iter(named))]
+        usual = (np.fmax.reduce(stamps) - np.fmin.reduce(stamps)) / len(steps)
+        likely = 0.8 * usual, 1.25 * usual
+    else:
+        likely = (0.1 / rate, 10 / rate) if rate else (0.002, 0.2)
+    units = [unit for unit, tick in (("ms", 1e-3), ("us", 1e-6)) if likely[0] <= step * tick <= likely[1]]
+    return {first: units[0]} if units else {}
 
 
 def seconds_in(unit: str) -> float | None:

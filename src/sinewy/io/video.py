@@ -119,7 +119,8 @@ class Video:
                 yield time, frame
         if passed_over:
             yield passed_over
-        self.damaged |= self.times[-1] < self.duration - max(0.5, 3 / self.rate)
+        held = float((frame.duration or 0) * (self._stream.time_base or 0))
+        self.damaged |= self.times[-1] + held < self.duration - max(0.5, 3 / self.rate)
 
     def picture_maker(self) -> Callable[[float, av.VideoFrame], Picture]:
         """Makes frames for the tracker: as decoded, but for odd pixel formats and sizes over 1080p."""

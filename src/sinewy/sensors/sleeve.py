@@ -59,10 +59,10 @@ class Sleeve:
     rate: float
     summary: Summary = field(default_factory=dict)
 
-    def unnamed_columns(self, rows: Array) -> tuple[str, ...]:
+    def unnamed_columns(self, rows: Array, *, may_have_angles: bool = True) -> tuple[str, ...]:
         """What each of some unnamed (rows, columns) is. A spare first column must be a clock, and gets ""."""
         layouts, count, clocked = [self.columns, self.channels], rows.shape[1], climbs(rows[:, 0])
-        if self.label.isdigit():
+        if may_have_angles and all(map(str.isdigit, (*self.columns, self.label))):
             layouts.insert(0, tuple(sorted((*self.columns, self.label), key=int)))
         spare = [(), ("",)] if clocked else [()]
         fitting = [
@@ -80,8 +80,8 @@ class Sleeve:
         return fitting[0]
 
     def positions(self, rows: Array) -> list[int]:
-        """Where the channels are among unnamed (rows, columns)."""
-        return list(map(self.unnamed_columns(rows).index, self.channels))
+        """Where the channels are among a port's first unnamed (rows, columns)."""
+        return list(map(self.unnamed_columns(rows, may_have_angles=False).index, self.channels))
 
     def prepare(self, log: Signal) -> Recording:
         """`log` holds the channels, in order."""

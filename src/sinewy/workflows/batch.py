@@ -109,20 +109,30 @@ def _plan(
         )
     if out and claims:
         planned = {path for task in tasks for path in task.outputs}
-        kept = {_identity(path) for path in (*sources, *used) if path.exists()}
-        for path in (*planned, out / TABLE):
-            if path.exists() and _identity(path) in kept:
-                raise SinewyError(f"{path} is an input, and is never overwritten; choose another folder")
         # The user named none of these, so only this job's own earlier results may go.
         ours = claimed | ({out / TABLE} if (out / LEDGER).is_dir() else set())
-        if not batch.redo and (
-            taken := sorted(path for path in {*planned, out / TABLE} - ours if path.exists())
-        ):
-            raise SinewyError(
-                f"{taken[0]} is there already; choose another folder, or replace it with --redo"
-            )
-        write_entry(claims, outputs=sorted(path.relative_to(out).as_posix() for path in planned | claimed))
+        _check_free({*planned, out / TABLE}, [*sources, *used], None if batch.redo else ours)
+        _claim(claims, {path.relative_to(out).as_posix() for path in planned | claimed})
     return tasks
+
+
+def _check_free(outputs: set[Path], inputs: list[Path], replaceable: set[Path] | None) -> None:
+    """With no `replaceable`, any file but an input may be replaced."""
+    kept, taken = {_identity(path) for path in inputs if path.exists()}, sorted(filter(Path.exists, outputs))
+    for path in taken:
+        if _identity(path) in kept:
+            raise SinewyError(f"{path} is an input, and is never overwritten; choose another folder")
+    for path in taken:
+        if replaceable is not None and path not in replaceable:
+            raise SinewyError(f"{path} is there already; choose another folder, or replace it with --redo")
+
+
+def _claim(claims: Path, names: set[str]) -> None:
+    """Record outputs as this job's, and no longer any other's."""
+    for other in (claims.with_stem(job) for job in sinewy.__all__):
+        if names.intersection(theirs := read_entry(other).get("outputs", [])) and other != claims:
+            write_entry(other, outputs=sorted(set(theirs) - names))
+    write_entry(claims, outputs=sorted(names))
 
 
 def _earlier_outputs(folder: Path) -> set[Path]:

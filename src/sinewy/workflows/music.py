@@ -19,6 +19,7 @@ from sinewy.music.landing import land_on_accents
 from sinewy.music.synthesis import Mix, mix
 from sinewy.render.piano_roll import plot_piano_roll
 from sinewy.runtime.assets import asset_path
+from sinewy.workflows.batch_inputs import LEDGER
 from sinewy.workflows.beats import find_beats, within_limit
 from sinewy.workflows.load import Source, video_of
 from sinewy.workflows.outputs import plan_outputs, write_outputs
@@ -76,12 +77,7 @@ def compose_music(
     takes = [_files_of_take(planned, number, stem_names) for number in range(1, variations + 1)]
     written = [path for files, stem_files in takes for path in (*files, *stem_files.values())]
     plan_outputs(written, _EXTENSIONS, inputs)
-    for files, _ in takes[1:]:
-        for first, later in zip(planned, files, strict=True):
-            if later.exists() and not first.exists():
-                raise SinewyError(
-                    f"--variations would replace {later}, which is not an earlier take of {first.name}"
-                )
+    _spare_other_files([files for files, _ in takes])
 
     audible = stems or any(path.suffix.lower() in (".mp4", ".wav") for path in planned)
     font = read_soundfont(Path(soundfont or asset_path("sound font"))) if audible else None
@@ -126,6 +122,17 @@ def _files_of_take(
 ) -> tuple[list[Path], dict[str, Path]]:
     files = [path if number == 1 else path.with_stem(f"{path.stem}-{number}") for path in planned]
     return files, {name: files[0].with_suffix(f".{name}.wav") for name in stem_names}
+
+
+def _spare_other_files(takes: list[list[Path]]) -> None:
+    """Nobody named the later takes, so they replace only what lies beside a first take or in a folder run."""
+    for first, *others in zip(*takes, strict=True):
+        if first.exists() or any((folder / LEDGER).is_dir() for folder in first.parents):
+            continue
+        if taken := [path for path in others if path.exists()]:
+            raise SinewyError(
+                f"--variations would replace {taken[0]}, which is no earlier take of {first.name}"
+            )
 
 
 def _own_sound(video: Path) -> Array:
