@@ -1,6 +1,7 @@
 import dataclasses
 import subprocess
 import sys
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from rhythms import made_up_rhythm
 
 from sinewy.core.errors import SinewyError
-from sinewy.music import harmony, kit
+from sinewy.music import band, harmony, kit, remi
 from sinewy.music.arrange import arrange
 from sinewy.music.genres import GENRES
 
@@ -146,3 +147,16 @@ def test_arranging_needs_no_pytorch():
         "assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_no_part_plays_one_bar_more_than_four_times_running(monkeypatch):
+    monkeypatch.setattr(band, "_TEMPERATURE", 0.01)  # at which a model is surest to loop
+    players = [
+        band.Player(remi.Brief(name, False, 120), np.full(16, 4), np.random.default_rng(0))
+        for name in PITCHED
+    ]
+    drums = np.zeros((16, 16, kit.DRUMS), bool)
+    drums[:, ::4, kit.KICK] = True
+    for notes in band.play(players, drums, np.zeros((16, 2), int), np.zeros((16, 16))):
+        bars = [{(step % 16, pitch) for step, _, pitch in notes if step // 16 == bar} for bar in range(16)]
+        assert max(len(list(run)) for _, run in groupby(bars)) == 4

@@ -183,13 +183,13 @@ def test_a_timer_without_a_header_sets_the_rate_and_an_assumed_rate_is_noted(hea
 
 
 @pytest.mark.parametrize("row", [0, 1, -2, -1])
-def test_a_cut_line_at_either_end_costs_one_row_and_not_the_channel(row):
+def test_a_cut_line_at_either_end_does_not_cost_the_channel(row):
     log = worn()
     values = log.values.copy()
     values[row, log.names.index("r3")] = 9
     angles = run_sleeve(fitted(), replace(log, values=values))
     assert not angles.summary["left_out"]
-    assert np.nanmax(np.abs(angles["angle"] - run_sleeve(fitted(), log)["angle"])) < 4
+    assert np.max(np.abs(angles["angle"] - run_sleeve(fitted(), log)["angle"])) < 4
 
 
 def test_a_sleeve_wired_the_other_way_round_is_not_trusted(data):

@@ -14,6 +14,7 @@ from sinewy.music.sampling import draw
 
 _RANGES = {"piano": (36, 88), "guitar": (43, 81), "bass": (28, 52)}
 _LOOPS = (1, 2, 4)  # bars
+_MOST_REPEATS = 4  # of one bar, running
 _OUT_OF_KEY_COST = 2.0
 _TEMPERATURE, _FLOOR = 1.0, 0.02
 _WORD, _NOTES = remi.COLUMN["word"], remi.COLUMN["notes"]
@@ -69,10 +70,20 @@ class _NoteWriter(_Writer):
         passed = np.pad(pull.cumsum(axis=1), ((0, 0), (1, 0)))
         self._passing = passed[:, [STEPS_PER_BAR, *remi.STEP_OF[remi.IS_ONSET]]]
 
+    def _is_stuck(self) -> bool:
+        """Whether the last bars all had the same pitches on the same steps, however long they were held."""
+        last = [
+            [word if remi.IS_PITCH[word] else remi.STEP_OF[word] for word in bar]
+            for bar in self.bars[-_MOST_REPEATS - 1 : -1]
+        ]
+        return bool(last and last[0]) and last.count(last[0]) == _MOST_REPEATS
+
     def choose(self, logits: Array) -> int:
         logits = logits - self._costs
         if self.reader.features[_NOTES] == self._most_notes:
             logits[remi.FIRST_PITCH :] = -np.inf
+        if len(self.bars[-1]) == 1 and self._is_stuck():
+            logits[self.bars[-2][1]] = -np.inf  # so that this bar opens on another pitch
         if not remi.FIRST_ONSET <= self.reader.features[_WORD] < remi.FIRST_PITCH:
             # The pull changes where the part goes next, not its chance of adding a note here.
             onward = logits[: remi.FIRST_PITCH]

@@ -58,7 +58,7 @@ def _spikes(values: Array) -> Array:
 
 
 def mend_spikes(readings: Array) -> tuple[Array, Array]:
-    """The readings with rare spikes made missing, and (channels,) how many each had."""
+    """The readings with rare spikes taken out, and (channels,) how many each had."""
     mended, counts = readings.astype(float), np.zeros(readings.shape[1], int)
     mended[np.isinf(mended)] = np.nan
     for channel, values in enumerate(mended.T):
@@ -66,6 +66,10 @@ def mend_spikes(readings: Array) -> tuple[Array, Array]:
         spikes = known[_spikes(values[known])]
         if len(spikes) <= max(_MOST_MENDED * len(known), _LONGEST_SPIKE):
             values[spikes], counts[channel] = np.nan, len(spikes)
+            # Nothing lies beyond an end to bridge to, so the nearest reading is held there.
+            if len(spikes) and len(sound := np.setdiff1d(known, spikes)):
+                at_ends = spikes[(spikes < sound[0]) | (spikes > sound[-1])]
+                values[at_ends] = values[at_ends.clip(sound[0], sound[-1])]
     return mended, counts
 
 

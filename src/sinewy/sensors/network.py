@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from sinewy.core.types import Array
 
 WIDTH = 48
-_BATCH, _RATE, _DECAY = 128, 5e-3, 0.2
+_BATCH, _RATE, _DECAY = 128, 5e-3, 0.05
 _SMALL_ERROR = 0.03  # of the range of motion; beyond it the loss grows linearly, so bad labels weigh little
 
 

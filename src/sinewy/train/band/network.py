@@ -42,7 +42,7 @@ class Preset:
 PRESETS = {
     "small": Preset(
         width=160, inner=512, heads=4, encoder_layers=1, decoder_layers=4, listen_every=2, key_sets=1,
-        memory=96, segment=64, rows=48, dropout=0.0, learning_rate=3e-3, steps=7_500,
+        memory=96, segment=64, rows=48, dropout=0.0, learning_rate=3e-3, steps=22_500,
     ),
     "paper": Preset(
         width=512, inner=2048, heads=8, encoder_layers=4, decoder_layers=8, listen_every=1, key_sets=8,
