@@ -14,6 +14,7 @@ from sinewy.sensors.slips import Source, shift_far, simulate
 from sinewy.sensors.window import extremes, taps
 
 _EXAMPLES, _READER_STEPS, _GUIDE_STEPS, _GUIDES = 80_000, 3000, 2000, 3
+_FULL_EFFORT = 1000  # frames. A shorter log is learnt as well with fewer examples and steps, down to half.
 _MOST_WIDENING = 1.25
 
 
@@ -85,13 +86,15 @@ def fit_model(recordings: Sequence[Labelled], *, seed: int = 0) -> SlipModel:
         )
         for (readings, angles), ends in zip(recordings, _ends(recordings), strict=True)
     ]
-    examples = simulate(sources, axes, _EXAMPLES, rng)
-    reader = train_network(reader_inputs(examples.tapped, axes), examples.bend, _READER_STEPS, rng)
+    effort = np.clip(sum(len(source.bend) for source in sources) / _FULL_EFFORT, 0.5, 1)
+    count, reader_steps, guide_steps = (round(effort * n) for n in (_EXAMPLES, _READER_STEPS, _GUIDE_STEPS))
+    examples = simulate(sources, axes, count, rng)
+    reader = train_network(reader_inputs(examples.tapped, axes), examples.bend, reader_steps, rng)
     tapped, ends, bend = shift_far(examples, axes, rng)
     inputs, guides = guide_inputs(tapped, ends, axes), []
     for done in range(_GUIDES):
         progress.report("Fitting", (done + 1) / (_GUIDES + 1))
-        guides.append(train_network(inputs, bend, _GUIDE_STEPS, rng))
+        guides.append(train_network(inputs, bend, guide_steps, rng))
 
     # Noisy labels and simulated slips draw estimates towards the middle, which would understate the range.
     own = reader(reader_inputs(np.concatenate([taps(source.stretch) for source in sources]), axes))
