@@ -74,7 +74,7 @@ def _obstacle(pair: tuple[Muscles, Muscles]) -> tuple[str, str] | None:
 
 
 def _finding(
-    name: str, a_peak: float, b_peak: float, pair: tuple[Muscles, Muscles], withheld: str | None
+    name: str, a_peak: float, b_peak: float, known: list[dict[str, float]], withheld: str | None
 ) -> str:
     difference = relative_difference(np.array(b_peak), np.array(a_peak))
     if np.isnan(difference):
@@ -84,7 +84,6 @@ def _finding(
     if withheld:
         return withheld
     # What a camera takes from one side it gives to the other, so each take is off by half the floor.
-    known = [floors(view_of(one.motion)) for one in pair]
     halves = [own.get(name[:-2], float(np.median(list(own.values())))) / 2 for own in known]
     if abs(difference) <= np.hypot(halves[0], halves[1]):
         return "no clear change"
@@ -95,6 +94,7 @@ def _muscle_rows(
     pair: tuple[Muscles, Muscles], spans: list[list[Repetition]], groups: list[str], withheld: str | None
 ) -> list[Summary]:
     (a_peak, a_effort), (b_peak, b_effort) = map(_mean_peak_and_effort, pair, spans)
+    known = [floors(view_of(one.motion)) for one in pair]
     return [
         {
             "muscle": MUSCLES[column],
@@ -102,7 +102,7 @@ def _muscle_rows(
             "peak B": rounded(b_peak[column]),
             "effort A (s)": rounded(a_effort[column]),
             "effort B (s)": rounded(b_effort[column]),
-            "finding": _finding(MUSCLES[column], a_peak[column], b_peak[column], pair, withheld),
+            "finding": _finding(MUSCLES[column], a_peak[column], b_peak[column], known, withheld),
         }
         for group in groups
         for column in columns(group)

@@ -68,15 +68,14 @@ class Sleeve:
         fitting = [
             (*first, *layout) for layout in layouts for first in spare if len(first) + len(layout) == count
         ]
-        # A few rows climb by chance, but no sensor does so throughout a recording.
-        fitting = [
-            names for names in fitting if not (clocked and len(rows) > 20 and names[0] in self.channels)
-        ] or fitting
         if not fitting:
             raise SinewyError(
                 f"{count} unnamed columns do not match the fitted ones, {', '.join(self.columns)}; "
                 "see --channels"
             )
+        # A few rows climb by chance, but no sensor does so throughout a recording.
+        if clocked and len(rows) > 20:
+            return next((names for names in fitting if names[0] not in self.channels), fitting[0])
         return fitting[0]
 
     def positions(self, rows: Array) -> list[int]:

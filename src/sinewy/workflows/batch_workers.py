@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from sinewy.core.errors import SinewyError, one_line
@@ -31,16 +31,20 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _each_alone(suspects: list[Task], run: Callable[[Task], Iterator[Row]]) -> Iterator[Row]:
+    """A process that dies takes other tasks with it. Only one that gives no row by itself has failed."""
+    for task in suspects:
+        yield from list(run(task)) or [task.failure(_DIED)]
+
+
 def on_cores(tasks: list[Task], workers: int | None) -> Iterator[Row]:
-    """A process that dies takes the others' tasks with it, so those are tried again, each alone."""
     from joblib.externals.loky import cpu_count
 
     waiting = deque(tasks)
     while waiting:
         suspects: list[Task] = []
         yield from _until_a_death(waiting, min(workers or cpu_count(), len(waiting)), suspects)
-        for task in suspects:
-            yield from list(_until_a_death(deque([task]), 1, [])) or [task.failure(_DIED)]
+        yield from _each_alone(suspects, lambda task: _until_a_death(deque([task]), 1, []))
 
 
 def _until_a_death(waiting: deque[Task], workers: int, suspects: list[Task]) -> Iterator[Row]:
@@ -91,5 +95,4 @@ def on_cluster(tasks: list[Task], address: str) -> Iterator[Row]:
     with client:
         suspects: list[Task] = []
         yield from side_by_side(tasks, suspects)
-        for task in suspects:
-            yield from list(side_by_side([task], [])) or [task.failure(_DIED)]
+        yield from _each_alone(suspects, lambda task: side_by_side([task], []))
